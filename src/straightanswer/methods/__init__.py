@@ -1,0 +1,1 @@
+"""Ways to label exchanges, all behind one interface."""

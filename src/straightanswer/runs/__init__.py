@@ -1,0 +1,1 @@
+"""Running a method over input, from flags or from a config file."""
