@@ -1,0 +1,83 @@
+"""Flags that several commands share, so that each is spelled and explained once."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+_METHOD = "Method"
+_CALLS = "LLM calls"
+
+MethodName = Annotated[
+    str | None,
+    Option(
+        "--method",
+        help="local, packed, cascade, best, single, cot, staged, multi, best-guess, judgement, "
+        "discussion or pag. Without --model it is local, and nothing leaves this machine.",
+        rich_help_panel=_METHOD,
+    ),
+]
+Models = Annotated[
+    list[str] | None,
+    Option(
+        "--model",
+        metavar="PROVIDER:NAME",
+        help="openai, anthropic, together, deepseek or local, then the model's name; or the "
+        "folder of a trained model. Repeat it for methods that use several.",
+        rich_help_panel=_METHOD,
+    ),
+]
+BaseUrl = Annotated[
+    str | None,
+    Option("--base-url", metavar="URL", help="The server to call.", rich_help_panel=_METHOD),
+]
+MethodKeys = Annotated[
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Any setting of the method or its model, as in YAML: --set model.temperature=0.3",
+        rich_help_panel=_METHOD,
+    ),
+]
+TaxonomyName = Annotated[
+    str | None,
+    Option("--taxonomy", metavar="FILE", help="A taxonomy file, or evasion (default) or clarity."),
+]
+StorePath = Annotated[
+    Path | None,
+    Option("--store", metavar="PATH", help="The SQLite file that keeps runs and calls."),
+]
+NoStore = Annotated[bool, Option("--no-store", help="Keep nothing after this command ends.")]
+Concurrency = Annotated[
+    int | None, Option("--concurrency", min=1, help="Calls in flight.", rich_help_panel=_CALLS)
+]
+MaxCost = Annotated[
+    float | None,
+    Option("--max-cost", metavar="USD", help="Stop before spending more.", rich_help_panel=_CALLS),
+]
+MaxTokensTotal = Annotated[
+    int | None,
+    Option("--max-tokens-total", help="Stop before using more tokens.", rich_help_panel=_CALLS),
+]
+DryRun = Annotated[
+    bool,
+    Option(
+        "--dry-run",
+        help="Show a real prompt and the expected calls, tokens and cost; call nothing.",
+        rich_help_panel=_CALLS,
+    ),
+]
+BatchDir = Annotated[
+    Path | None,
+    Option(
+        "--batch-dir",
+        metavar="DIR",
+        help="Write requests-N.jsonl there and exit 3; go on once results-N.jsonl is beside it.",
+        rich_help_panel=_CALLS,
+    ),
+]
+Batch = Annotated[
+    bool,
+    Option("--batch", help="Use the provider's half-price batch API.", rich_help_panel=_CALLS),
+]

@@ -1,0 +1,127 @@
+"""The list of runs: starting, finishing, finding and deleting them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+import orjson
+
+from straightanswer.core.errors import InputError
+from straightanswer.core.exchange import text_hash
+from straightanswer.core.taxonomy import Taxonomy
+from straightanswer.store.database import Store
+from straightanswer.store.records import to_json
+
+RunStatus = Literal["running", "waiting", "stopped", "done"]
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    id: int
+    name: str | None
+    version: str | None
+    method: str
+    model: str | None
+    inputs: list[str]
+    settings: dict[str, Any]
+    taxonomy: Taxonomy
+    status: RunStatus
+    note: str | None
+    started: str
+    finished: str | None
+    items: int
+    failed: int
+
+
+def start_run(
+    store: Store,
+    *,
+    method: str,
+    taxonomy: Taxonomy,
+    inputs: Sequence[str],
+    settings: Mapping[str, Any],
+    name: str | None = None,
+    version: str | None = None,
+) -> int:
+    """Return the id of a new run, or of the same job's run if that is unfinished or named."""
+    texts = (to_json(inputs), to_json(settings), taxonomy.model_dump_json(by_alias=True))
+    job = text_hash(method, name or "", version or "", *texts)
+    with store.writing() as db:
+        row = db.execute(
+            "UPDATE runs SET status = 'running', note = NULL, finished = NULL"
+            " WHERE job = ? AND (status != 'done' OR name IS NOT NULL) RETURNING id",
+            (job,),
+        ).fetchall()
+        row = (
+            row
+            or db.execute(
+                "INSERT INTO runs (job, name, version, method, inputs, settings, taxonomy, status,"
+                " started) VALUES (?, ?, ?, ?, ?, ?, ?, 'running', ?) RETURNING id",
+                (job, name, version, method, *texts, _now()),
+            ).fetchall()
+        )
+    return int(row[0][0])
+
+
+def finish_run(
+    store: Store, run_id: int, status: RunStatus, model: str | None = None, note: str | None = None
+) -> None:
+    with store.writing() as db:
+        db.execute(
+            "UPDATE runs SET status = ?, model = ?, note = ?, finished = ?, (items, failed) ="
+            " (SELECT count(*), count(*) FILTER (WHERE status = 'failed') FROM results"
+            " WHERE run_id = runs.id) WHERE id = ?",
+            (status, model, note, _now(), run_id),
+        )
+
+
+def list_runs(store: Store) -> list[Run]:
+    """Return every run, oldest first."""
+    return _select(store, "ORDER BY id")
+
+
+def find_run(store: Store, reference: int | str) -> Run:
+    """Return the run with this number, or the newest called `NAME` or `NAME:VERSION`, or `last`."""
+    found = _select(
+        store,
+        "WHERE ?1 IN (CAST(id AS TEXT), name, name || ':' || version, 'last')"
+        " ORDER BY CAST(id AS TEXT) = ?1 DESC, id DESC LIMIT 1",
+        str(reference),
+    )
+    if not found:
+        raise InputError(f"No run '{reference}' in {store.path}. `straightanswer runs` lists them.")
+    return found[0]
+
+
+def delete_runs(store: Store, run_ids: Sequence[int]) -> None:
+    """Remove runs, with every text, call and entry that no other run uses."""
+    with store.writing() as db:
+        db.executemany("DELETE FROM runs WHERE id = ?", ((run_id,) for run_id in run_ids))
+        db.execute(
+            "DELETE FROM texts WHERE id NOT IN"
+            " (SELECT question_id FROM results UNION SELECT answer_id FROM results)"
+        )
+    store.scrub()
+
+
+def _select(store: Store, clause: str, *values: str) -> list[Run]:
+    rows = store.db.execute(
+        "SELECT id, name, version, method, model, inputs, settings, taxonomy, status, note,"
+        f" started, finished, items, failed FROM runs {clause}",
+        values,
+    )
+    return [
+        Run(
+            *row[:5],
+            orjson.loads(row[5]),
+            orjson.loads(row[6]),
+            Taxonomy.model_validate_json(row[7]),
+            *row[8:],
+        )
+        for row in rows
+    ]
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
