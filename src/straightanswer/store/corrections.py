@@ -1,0 +1,90 @@
+"""What people decided about exchanges. It is kept by exchange id, so it applies to every run."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from straightanswer.core.result import Correction, Result
+from straightanswer.core.taxonomy import Taxonomy
+from straightanswer.store.database import Store
+from straightanswer.store.records import to_json
+from straightanswer.store.results import PAGE, stored_results
+from straightanswer.store.runs import Run
+
+
+def with_corrections(store: Store, results: list[Result], taxonomy: Taxonomy) -> list[Result]:
+    """Return the results with any correction applied."""
+    found = corrections_of(store, [result.id for result in results], taxonomy)
+    return [
+        result.corrected(found[result.id], taxonomy) if result.id in found else result
+        for result in results
+    ]
+
+
+def corrected_results(store: Store, run: Run, exchange_id: str | None = None) -> Iterator[Result]:
+    """Yield a stored run's results in order, with corrections applied."""
+    results = stored_results(store, run, exchange_id=exchange_id)
+    while page := list(islice(results, PAGE)):
+        yield from with_corrections(store, page, run.taxonomy)
+
+
+def corrections_of(
+    store: Store, exchange_ids: Sequence[str], taxonomy: Taxonomy
+) -> dict[str, Correction]:
+    """Return each exchange's newest correction, passing over labels that the taxonomy lacks."""
+    rows = store.db.execute(
+        "SELECT exchange_id, reviewer, label, clarity, sub_question, not_a_question"
+        " FROM corrections WHERE exchange_id IN (SELECT value FROM json_each(?)) ORDER BY id",
+        (to_json(exchange_ids),),
+    )
+    found: dict[str, Correction] = {}
+    for exchange_id, reviewer, given, clarity, sub_question, not_a_question in rows:
+        label = given and (taxonomy.find(given) or taxonomy.find(clarity))
+        if given and not label and (earlier := found.get(exchange_id)) and earlier.label:
+            label, reviewer = earlier.label, earlier.reviewer
+        found[exchange_id] = Correction(
+            reviewer=reviewer,
+            label=label,
+            sub_question=sub_question,
+            not_a_question=bool(not_a_question),
+        )
+    return found
+
+
+def save_correction(
+    store: Store, exchange_id: str, correction: Correction, taxonomy: Taxonomy
+) -> None:
+    """Put a correction on top of the exchange's earlier ones, which stay for undoing."""
+    with store.writing() as db:
+        db.execute(
+            "INSERT INTO corrections (exchange_id, reviewer, label, clarity, sub_question,"
+            " not_a_question) VALUES (?, ?, ?, ?, ?, ?)",
+            (
+                exchange_id,
+                correction.reviewer,
+                correction.label,
+                taxonomy.parents.get(correction.label or ""),
+                correction.sub_question,
+                correction.not_a_question,
+            ),
+        )
+
+
+def undo_correction(store: Store, run_id: int, reviewer: str) -> str | None:
+    """Take back a reviewer's newest correction in a run, and return its exchange's id."""
+    with store.writing() as db:
+        rows = db.execute(
+            "DELETE FROM corrections WHERE id = (SELECT max(id) FROM corrections WHERE reviewer = ?"
+            " AND exchange_id IN (SELECT exchange_id FROM results WHERE run_id = ?))"
+            " RETURNING exchange_id",
+            (reviewer, run_id),
+        ).fetchall()
+    return str(rows[0][0]) if rows else None
+
+
+def corrected_places(store: Store) -> Iterable[tuple[int, int]]:
+    """Return the run and position at which each corrected exchange was last labelled."""
+    return store.db.execute(
+        "SELECT max(run_id), position FROM results"
+        " WHERE exchange_id IN (SELECT exchange_id FROM corrections)"
+        " GROUP BY exchange_id ORDER BY 1, 2"
+    ).fetchall()
