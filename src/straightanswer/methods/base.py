@@ -1,11 +1,12 @@
 """What every method's module builds on: its settings, its surroundings and its failures."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, ClassVar
 
-from straightanswer.core.exchange import Exchange
+from straightanswer.core.exchange import Exchange, Item
 from straightanswer.core.method import Method
 from straightanswer.core.settings import Settings
 from straightanswer.core.taxonomy import Taxonomy
@@ -27,6 +28,10 @@ class Context:
     entries: Entries
     llm: "Session"
     note: Callable[[str], None] = field(default=lambda message: None)
+    # Labelled items to retrieve examples from, when a model's settings name no file of them.
+    example_pool: Callable[[], Iterable[Item]] | None = None
+    # Where local models run, when not in this process.
+    workers: Executor | None = None
 
 
 class MethodSettings(Settings):
@@ -39,6 +44,10 @@ class MethodSettings(Settings):
     def build(self, context: Context) -> Method:
         """Make the method, raising InputError for anything wrong, and without any call."""
         raise NotImplementedError
+
+    def own_taxonomy(self) -> Taxonomy:
+        """Return the taxonomy to use when the user names none."""
+        return Taxonomy.default()
 
 
 async def label_each(

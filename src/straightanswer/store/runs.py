@@ -64,15 +64,23 @@ def start_run(
     return int(row[0][0])
 
 
-def finish_run(
-    store: Store, run_id: int, status: RunStatus, model: str | None = None, note: str | None = None
-) -> None:
+def name_model(store: Store, run_id: int, model: str) -> None:
     with store.writing() as db:
+        db.execute("UPDATE runs SET model = ? WHERE id = ?", (model, run_id))
+
+
+def finish_run(store: Store, run_id: int, status: RunStatus, note: str | None = None) -> None:
+    """Count the run's rows and record how it ended. With a row pending, it is not done."""
+    with store.writing() as db:
+        items, failed, pending = db.execute(
+            "SELECT count(*), count(*) FILTER (WHERE status = 'failed'),"
+            " count(*) FILTER (WHERE status = 'pending') FROM results WHERE run_id = ?",
+            (run_id,),
+        ).fetchone()
         db.execute(
-            "UPDATE runs SET status = ?, model = ?, note = ?, finished = ?, (items, failed) ="
-            " (SELECT count(*), count(*) FILTER (WHERE status = 'failed') FROM results"
-            " WHERE run_id = runs.id) WHERE id = ?",
-            (status, model, note, _now(), run_id),
+            "UPDATE runs SET status = ?, note = ?, finished = ?, items = ?, failed = ?"
+            " WHERE id = ?",
+            ("waiting" if pending else status, note, _now(), items, failed, run_id),
         )
 
 

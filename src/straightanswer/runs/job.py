@@ -1,0 +1,136 @@
+"""A job: the store, budget and event loop that one command's runs and calls share."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from straightanswer.core.errors import BatchPending
+from straightanswer.core.exchange import Item
+from straightanswer.core.result import Result
+from straightanswer.core.taxonomy import Taxonomy
+from straightanswer.llm.session import Session
+from straightanswer.llm.settings import CallOptions
+from straightanswer.methods.base import Context
+from straightanswer.runs.plan import Plan
+from straightanswer.runs.runner import Runner
+from straightanswer.store.database import Store
+from straightanswer.store.entries import Entries
+from straightanswer.store.runs import RunStatus, finish_run, start_run
+
+T = TypeVar("T")
+
+
+class Job:
+    """Use as a context manager. Leaving it raises BatchPending if requests await a batch."""
+
+    def __init__(
+        self,
+        store: str | Path | bool | None = None,
+        calls: CallOptions | None = None,
+        note: Callable[[str], None] = lambda message: None,
+        workers: Executor | None = None,
+    ) -> None:
+        self.calls = calls or CallOptions()
+        self.store = Store.open(store)
+        self.llm = Session(self.store, self.calls)
+        self.note = note
+        self.workers = workers
+        # The latest run's number; None in a dry run.
+        self.run_id: int | None = None
+        self._loop = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+
+    def label(
+        self,
+        plan: Plan,
+        items: Iterable[Item],
+        inputs: Sequence[str] = (),
+        example_pool: Callable[[], Iterable[Item]] | None = None,
+    ) -> Iterator[Result]:
+        """Store and yield a result for each item, in order. `inputs` names where they are from.
+
+        Closing the iterator early stops the run; what had finished stays in the store.
+        """
+        settings = plan.model_dump(
+            mode="json", by_alias=True, exclude={"name", "version", "taxonomy"}, exclude_none=True
+        )
+        with self.run(
+            plan.strategy.type, plan.labels, inputs, settings, plan.name, plan.version, example_pool
+        ) as context:
+            chunks = Runner(plan, context).results(items)
+            try:
+                while (results := self.wait(anext(chunks, None))) is not None:
+                    yield from results
+            finally:
+                self.wait(chunks.aclose())
+
+    @contextmanager
+    def run(
+        self,
+        method: str,
+        taxonomy: Taxonomy,
+        inputs: Sequence[str] = (),
+        settings: dict[str, Any] | None = None,
+        name: str | None = None,
+        version: str | None = None,
+        example_pool: Callable[[], Iterable[Item]] | None = None,
+    ) -> Iterator[Context]:
+        """Record a run, to which the calls and entries made inside the block belong."""
+        run_id = None
+        if not self.calls.dry_run:
+            run_id = start_run(
+                self.store,
+                method=method,
+                taxonomy=taxonomy,
+                inputs=inputs,
+                settings=settings or {},
+                name=name,
+                version=version,
+            )
+        outer_run = self.llm.run_id
+        self.run_id = self.llm.run_id = run_id
+        status: RunStatus = "stopped"
+        try:
+            entries = Entries(self.store, run_id)
+            yield Context(
+                taxonomy, self.store, entries, self.llm, self.note, example_pool, self.workers
+            )
+            if not self.llm.stopped:
+                status = "done"
+        except BatchPending:
+            status = "waiting"
+            raise
+        finally:
+            self.llm.run_id = outer_run
+            if run_id:
+                finish_run(self.store, run_id, status, self.llm.stopped)
+
+    def wait(self, work: Awaitable[T]) -> T:
+        """Run async work to its end on the job's event loop."""
+
+        async def awaited() -> T:
+            return await work
+
+        return _outside_any_loop(lambda: self._loop.run(awaited()))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        try:
+            self.wait(self.llm.close())
+        finally:
+            _outside_any_loop(self._loop.close)
+            self.store.close()
+        if self.llm.waiting and error in (None, BatchPending):
+            raise BatchPending(self.llm.waiting)
+
+
+def _outside_any_loop(action: Callable[[], T]) -> T:
+    # A notebook already runs an event loop on this thread, and loops do not nest.
+    if asyncio._get_running_loop() is None:
+        return action()
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(action).result()
