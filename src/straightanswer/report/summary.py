@@ -1,0 +1,40 @@
+"""How the questions were answered, counted by respondent in plain words."""
+
+from collections import Counter, defaultdict
+
+from straightanswer.core.outcome import NOT_A_QUESTION, outcome, outcomes
+from straightanswer.core.result import Result
+from straightanswer.core.taxonomy import Taxonomy
+
+# With fewer exchanges, a percentage suggests a precision that is not there.
+FEWEST_FOR_PERCENTAGES = 20
+UNNAMED = "(unnamed)"
+
+
+class Summary:
+    def __init__(self, taxonomy: Taxonomy) -> None:
+        self.taxonomy = taxonomy
+        self.by_respondent: dict[str, Counter[str]] = defaultdict(Counter)
+        self.total: Counter[str] = Counter()
+
+    def add(self, result: Result) -> None:
+        word = outcome(result, self.taxonomy)
+        if word != NOT_A_QUESTION:
+            self.by_respondent[result.respondent or UNNAMED][word] += 1
+            self.total[word] += 1
+
+    @property
+    def words(self) -> list[str]:
+        """The words to show: all of the taxonomy's, and the others where they occur."""
+        always = self.taxonomy.words
+        return [word for word in outcomes(self.taxonomy) if word in always or self.total[word]]
+
+    def busiest(self) -> list[tuple[str, Counter[str]]]:
+        """Return each respondent's counts, starting with whoever was asked most."""
+        return sorted(self.by_respondent.items(), key=lambda entry: -entry[1].total())
+
+
+def percentage(counts: Counter[str], word: str) -> str | None:
+    """Return a word's share, or None where there are too few exchanges to give one."""
+    total = counts.total()
+    return f"{counts[word] / total:.0%}" if total >= FEWEST_FOR_PERCENTAGES else None
