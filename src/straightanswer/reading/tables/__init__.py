@@ -1,0 +1,1 @@
+"""Tables: first as plain rows (`rows`), then as exchanges or turns."""
