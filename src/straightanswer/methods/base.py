@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, ClassVar
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from straightanswer.core.exchange import Exchange, Item
 from straightanswer.core.method import Method
@@ -19,6 +19,16 @@ if TYPE_CHECKING:
     from straightanswer.llm.session import Session
 
 
+class Workers(Protocol):
+    """Other processes or machines that run a local model."""
+
+    @property
+    def slots(self) -> int:
+        """How many chunks they can work on at once."""
+
+    async def label(self, folder: Path | None, exchanges: Sequence[Exchange]) -> list[Verdict]: ...
+
+
 @dataclass(frozen=True)
 class Context:
     """What a method may use during one run."""
@@ -31,7 +41,7 @@ class Context:
     # Labelled items to retrieve examples from, when a model's settings name no file of them.
     example_pool: Callable[[], Iterable[Item]] | None = None
     # Where local models run, when not in this process.
-    workers: Executor | None = None
+    workers: Workers | None = None
 
 
 class MethodSettings(Settings):
@@ -40,6 +50,8 @@ class MethodSettings(Settings):
     type: str
     # The keys that repeated `--model` flags fill, in order; the last model fills the rest.
     model_keys: ClassVar[tuple[str, ...]] = ("model",)
+    # How many items the runner hands over at a time.
+    chunk_items: ClassVar[int] = 256
 
     def build(self, context: Context) -> Method:
         """Make the method, raising InputError for anything wrong, and without any call."""

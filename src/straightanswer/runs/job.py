@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -13,7 +13,7 @@ from straightanswer.core.result import Result
 from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.llm.session import Session
 from straightanswer.llm.settings import CallOptions
-from straightanswer.methods.base import Context
+from straightanswer.methods.base import Context, Workers
 from straightanswer.runs.plan import Plan
 from straightanswer.runs.runner import Runner
 from straightanswer.store.database import Store
@@ -31,13 +31,17 @@ class Job:
         store: str | Path | bool | None = None,
         calls: CallOptions | None = None,
         note: Callable[[str], None] = lambda message: None,
-        workers: Executor | None = None,
+        workers: Workers | None = None,
+        chunk_items: int | None = None,
     ) -> None:
         self.calls = calls or CallOptions()
         self.store = Store.open(store)
         self.llm = Session(self.store, self.calls)
         self.note = note
         self.workers = workers
+        self.chunk_items = chunk_items
+        self._cancelled = False
+        self._task: asyncio.Task[Any] | None = None
         # The latest run's number; None in a dry run.
         self.run_id: int | None = None
         self._loop = asyncio.Runner(loop_factory=asyncio.new_event_loop)
@@ -59,12 +63,12 @@ class Job:
         with self.run(
             plan.strategy.type, plan.labels, inputs, settings, plan.name, plan.version, example_pool
         ) as context:
-            chunks = Runner(plan, context).results(items)
+            chunks = Runner(plan, context, self.chunk_items).results(items)
             try:
                 while (results := self.wait(anext(chunks, None))) is not None:
                     yield from results
             finally:
-                self.wait(chunks.aclose())
+                self._run(chunks.aclose())
 
     @contextmanager
     def run(
@@ -110,6 +114,21 @@ class Job:
     def wait(self, work: Awaitable[T]) -> T:
         """Run async work to its end on the job's event loop."""
 
+        async def cancellable() -> T:
+            task = self._task = asyncio.ensure_future(work)
+            if self._cancelled:
+                task.cancel()
+            return await task
+
+        return self._run(cancellable())
+
+    def cancel(self) -> None:
+        """From any thread: make `label` or `wait` raise `asyncio.CancelledError` at once."""
+        self._cancelled = True
+        if (task := self._task) and not task.done():
+            task.get_loop().call_soon_threadsafe(task.cancel)
+
+    def _run(self, work: Awaitable[T]) -> T:
         async def awaited() -> T:
             return await work
 
@@ -120,7 +139,7 @@ class Job:
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         try:
-            self.wait(self.llm.close())
+            self._run(self.llm.close())
         finally:
             _outside_any_loop(self._loop.close)
             self.store.close()

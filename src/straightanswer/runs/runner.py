@@ -24,14 +24,15 @@ Chunk = list[Item]
 # Each item with its verdict, where that is settled before the method sees it.
 Prepared = list[tuple[Item, Verdict | None]]
 
-CHUNK_ITEMS = 256
-CHUNKS_IN_FLIGHT = 8
+CHUNKS_IN_FLIGHT = 6
 EMPTY_ANSWER = "the answer is empty"
 
 
 class Runner:
-    def __init__(self, plan: Plan, context: Context) -> None:
+    def __init__(self, plan: Plan, context: Context, chunk_items: int | None = None) -> None:
         self.context = context
+        self.chunk_items = chunk_items or plan.strategy.chunk_items
+        self.in_flight = max(CHUNKS_IN_FLIGHT, 2 * context.workers.slots if context.workers else 0)
         self.name = plan.strategy.type
         self.method = plan.strategy.build(context)
         if plan.clean:
@@ -47,7 +48,7 @@ class Runner:
         if run_id:
             name_model(store, run_id, self.method.model)
         position = 0
-        async with aclosing(self._labelled(chunked(items))) as chunks:
+        async with aclosing(self._labelled(chunked(items, self.chunk_items))) as chunks:
             async for chunk, verdicts in chunks:
                 if run_id:
                     save_results(store, run_id, position, chunk, verdicts)
@@ -67,13 +68,13 @@ class Runner:
         with tempfile.TemporaryFile() as spool:
             if isinstance(self.method, Surveying):
                 count = 0
-                async with aclosing(in_order(self._survey, chunks)) as surveyed:
+                async with aclosing(in_order(self._survey, chunks, self.in_flight)) as surveyed:
                     async for chunk in surveyed:
                         pickle.dump(chunk, spool)
                         count += 1
                 spool.seek(0)
                 chunks = (pickle.load(spool) for _ in range(count))
-            async with aclosing(in_order(self._label, chunks)) as labelled:
+            async with aclosing(in_order(self._label, chunks, self.in_flight)) as labelled:
                 async for outcome in labelled:
                     yield outcome
 
@@ -112,12 +113,12 @@ def _open_exchanges(prepared: Prepared) -> Sequence[Exchange]:
     return [item.exchange for item, verdict in prepared if verdict is None]
 
 
-def chunked(items: Iterable[Item]) -> Iterator[Chunk]:
+def chunked(items: Iterable[Item], size: int) -> Iterator[Chunk]:
     """Cut items into chunks, keeping sub-questions with the answer that they share."""
     chunk: Chunk = []
     for item in items:
         new_answer = bool(chunk) and item.exchange.answer != chunk[-1].exchange.answer
-        if len(chunk) >= (CHUNK_ITEMS if new_answer else 2 * CHUNK_ITEMS):
+        if len(chunk) >= (size if new_answer else 2 * size):
             yield chunk
             chunk = []
         chunk.append(item)
@@ -126,7 +127,7 @@ def chunked(items: Iterable[Item]) -> Iterator[Chunk]:
 
 
 async def in_order(
-    work: Callable[[Chunk], Coroutine[Any, Any, T]], chunks: Iterable[Chunk]
+    work: Callable[[Chunk], Coroutine[Any, Any, T]], chunks: Iterable[Chunk], at_once: int
 ) -> AsyncGenerator[T]:
     """Work on several chunks at once, and yield their outcomes in the order given."""
     running: deque[asyncio.Task[T]] = deque()
@@ -135,7 +136,7 @@ async def in_order(
             running.append(asyncio.create_task(work(chunk)))
             # Let it start before the next chunk is read.
             await asyncio.sleep(0)
-            while running and (running[0].done() or len(running) >= CHUNKS_IN_FLIGHT):
+            while running and (running[0].done() or len(running) >= at_once):
                 yield await running.popleft()
         while running:
             yield await running.popleft()
