@@ -24,6 +24,8 @@ class Request:
     sample: int = 0
     # How often an unreadable reply is asked for in all; None means the job's setting.
     readings: int | None = None
+    # Take up a call that was made before, but never make a new one.
+    stored_only: bool = False
     # For a dry run: the likely length of a reply, and a readable one that lets the method go on
     # to its next step.
     expected_tokens: int = 150
@@ -70,6 +72,10 @@ class ContextOverflow(CallFailed):
 
 class CallsStopped(CallFailed):
     """The job's budget is spent, or the key, quota or model is bad. Stored replies still come."""
+
+
+class NotStored(CallFailed):
+    """A `stored_only` request has no reply, and none is on its way."""
 
 
 class CallPending(Exception):

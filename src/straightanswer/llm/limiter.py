@@ -1,0 +1,49 @@
+"""How many calls one server is given at once: halved on a rate limit, then regained slowly."""
+
+import asyncio
+from collections import deque
+from time import monotonic
+
+
+class Limiter:
+    def __init__(self) -> None:
+        self.ceiling = 1
+        # When the server last sent anything, and the time before which it asked to be left alone.
+        self.last_heard = 0.0
+        self.paused_until = 0.0
+        self._limit = float("inf")
+        self._last_cut = 0.0
+        self._in_flight = 0
+        self._waiting: deque[asyncio.Future[None]] = deque()
+
+    async def acquire(self, urgent: bool = False) -> None:
+        """Wait for a place. Urgent callers go first, so that work begun is finished first."""
+        turn = asyncio.get_running_loop().create_future()
+        (self._waiting.appendleft if urgent else self._waiting.append)(turn)
+        self._admit()
+        try:
+            await turn
+        except asyncio.CancelledError:
+            if not turn.cancelled():
+                self.release()
+            raise
+
+    def release(self) -> None:
+        self._in_flight -= 1
+        self._admit()
+
+    def speed_up(self) -> None:
+        self._limit += 1 / self._limit
+
+    def slow_down(self, sent_at: float) -> None:
+        # Calls sent before the last cut report the same congestion again.
+        if sent_at >= self._last_cut:
+            self._limit = max(1.0, min(self._limit, self.ceiling) / 2)
+            self._last_cut = monotonic()
+
+    def _admit(self) -> None:
+        while self._waiting and self._in_flight + 1 <= min(self._limit, self.ceiling):
+            turn = self._waiting.popleft()
+            if not turn.done():
+                self._in_flight += 1
+                turn.set_result(None)
