@@ -1,0 +1,117 @@
+"""Files that `label` wrote, and other tables of labels, read back."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from straightanswer.core.errors import InputError
+from straightanswer.core.exchange import Item
+from straightanswer.core.result import ROW_FIELDS, Correction, Result
+from straightanswer.core.settings import suggest
+from straightanswer.core.taxonomy import Taxonomy, label_key
+from straightanswer.core.verdict import Verdict
+from straightanswer.reading.inputs import ReadOptions, Source, expand
+from straightanswer.reading.sources import ignore
+from straightanswer.reading.tables.cells import IsHeader, as_flag, as_nested, as_number, as_text
+from straightanswer.reading.tables.exchanges import items_from_rows
+from straightanswer.reading.tables.rows import having, read_rows
+
+HAS_PREDICTIONS = having("clarity", "evasion", "prediction")
+_ROW_FIELDS = frozenset(ROW_FIELDS)
+
+
+def labelled_items(table: str | Path | Source, is_header: IsHeader) -> Iterator[Item]:
+    """Yield a table's rows as items. Tables of labels need not have the texts."""
+    for source in expand(table):
+        rows = read_rows(source, is_header)
+        yield from items_from_rows(rows, ("question", "answer"), source.name, ReadOptions(), ignore)
+
+
+def read_results(table: str | Path | Source, taxonomy: Taxonomy) -> Iterator[Result]:
+    """Yield the results in a file that `label` wrote."""
+    for item in labelled_items(table, HAS_PREDICTIONS):
+        if not HAS_PREDICTIONS(list(item.columns)):
+            raise InputError(
+                f"{place_of(item)}: no 'clarity' or 'evasion' column. Give the output of `label`."
+            )
+        yield result_of(item, taxonomy)
+
+
+def result_of(item: Item, taxonomy: Taxonomy) -> Result:
+    """Rebuild a result from a row's columns."""
+    cells = keyed(item)
+    carried = {k: v for k, v in item.columns.items() if k.strip().lower() not in _ROW_FIELDS}
+    exchange = replace(item.exchange, id=as_text(cells["id"])) if cells.get("id") else item.exchange
+    evidence = as_text(cells.get("evidence"))
+    start = exchange.answer.find(evidence) if evidence else -1
+    probabilities = as_nested(cells.get("probabilities"))
+    verdict = replace(
+        model_verdict(item, taxonomy),
+        probabilities={k: v for k, v in probabilities.items() if v is not None}
+        if isinstance(probabilities, dict)
+        else None,
+        runner_up=as_text(cells.get("runnerup")) or None,
+        confidence=as_number(cells.get("confidence")),
+        unsure=bool(as_flag(cells.get("unsure"))),
+        evidence=(start, start + len(evidence)) if start >= 0 else None,
+        explanation=as_text(cells.get("explanation")) or None,
+        model=as_text(cells.get("model")) or None,
+    )
+    result = Result.build(Item(exchange, carried), verdict, as_text(cells.get("method")), taxonomy)
+    if verdict.evidence:
+        result = replace(
+            result,
+            evidence_location=as_text(cells.get("evidencelocation")) or None,
+            evidence_speaker=as_text(cells.get("evidencespeaker")) or None,
+        )
+    if cells.get("labelledby") != "person":
+        return result
+    clarity, evasion = _levels(cells.get("clarity"), cells.get("evasion"), item, taxonomy)
+    correction = Correction(reviewer="", label=evasion or clarity, not_a_question=not clarity)
+    return result.corrected(correction, taxonomy)
+
+
+def model_verdict(item: Item, taxonomy: Taxonomy) -> Verdict:
+    """Return the model's own labels in a row, never a person's correction of them."""
+    cells = keyed(item)
+    if cells.get("labelledby") == "person":
+        given = cells.get("modelclarity"), cells.get("modelevasion")
+    elif as_text(cells.get("status")).lower() not in ("", "ok"):
+        given = None, None
+    else:
+        given = cells.get("clarity"), cells.get("evasion") or cells.get("prediction")
+    clarity, evasion = _levels(*given, item, taxonomy)
+    if clarity is None:
+        return Verdict.failed(as_text(cells.get("error")) or "no label")
+    return Verdict(clarity=clarity, evasion=evasion)
+
+
+def levels_of(text: str, taxonomy: Taxonomy, place: str) -> tuple[str, str | None]:
+    """Return the clarity and evasion labels that a label of either level stands for."""
+    if label := taxonomy.find(text):
+        return taxonomy.levels(label)
+    if clarity := taxonomy.find_clarity(text):
+        return clarity, None
+    hint = suggest(text, dict.fromkeys((*taxonomy.labels, *taxonomy.clarity_labels)))
+    raise InputError(f"{place}: unknown label '{text[:60]}'. {hint} Other labels need --taxonomy.")
+
+
+def keyed(item: Item) -> dict[str, Any]:
+    return {label_key(name): value for name, value in item.columns.items()}
+
+
+def place_of(item: Item) -> str:
+    return f"{item.exchange.source}, {item.exchange.location}"
+
+
+def _levels(
+    coarse: Any, fine: Any, item: Item, taxonomy: Taxonomy
+) -> tuple[str | None, str | None]:
+    coarse, fine = as_text(coarse), as_text(fine)
+    clarity = evasion = None
+    if fine and not (coarse and taxonomy.clarity_only):
+        clarity, evasion = levels_of(fine, taxonomy, place_of(item))
+    if coarse:
+        clarity = taxonomy.find_clarity(coarse) or levels_of(coarse, taxonomy, place_of(item))[0]
+    return clarity, evasion
