@@ -1,0 +1,1 @@
+"""What the LLM methods share: templates, examples, retrieval and reading replies."""

@@ -1,0 +1,224 @@
+"""Example libraries: anchors and boundaries in JSONL, with guides in a YAML file beside them."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import orjson
+import yaml
+from pydantic import Field
+
+from straightanswer.core.errors import InputError
+from straightanswer.core.exchange import Exchange
+from straightanswer.core.files import read_text, replacing
+from straightanswer.core.settings import Settings, parse_settings, suggest
+from straightanswer.core.taxonomy import Taxonomy, label_key
+
+BUNDLED = Path(__file__).with_name("libraries") / "evasion.jsonl"
+
+# The names that the CAMSR-CoT libraries use for our fields.
+_OTHER_NAMES = {
+    "gold_label": "label",
+    "interview_question": "question",
+    "interview_answer": "answer",
+    "reasoning": "reason",
+}
+
+
+class Example(Settings):
+    """An anchor is a typical case of its label. A boundary is easily taken for `confused_as`."""
+
+    type: Literal["anchor", "boundary"] = "anchor"
+    label: str
+    confused_as: str | None = None
+    question: str
+    answer: str
+    sub_question: str | None = None
+    reason: str | None = None
+    interview: str | None = None
+    # Only the gate's worked examples state one.
+    confidence: Literal["High", "Medium", "Low"] | None = None
+
+    @cached_property
+    def marks(self) -> frozenset[tuple[str, ...]]:
+        return marks_of(self.interview, self.question, self.answer, self.sub_question)
+
+
+def marks_of(
+    interview: str | None, question: str, answer: str, sub_question: str | None
+) -> frozenset[tuple[str, ...]]:
+    """An example that shares any of these with an item could give its gold label away."""
+    turn, reply = label_key(question), label_key(answer)
+    marks: set[tuple[str, ...]] = {
+        ("turn", turn),
+        ("pair", label_key(sub_question or question), reply),
+    }
+    if interview:
+        marks.add(("interview", interview))
+    # Short replies such as "No comment" recur by chance; a long one is the same exchange.
+    if len(reply) > 80:
+        marks.add(("answer", reply))
+    return frozenset(marks)
+
+
+def exchange_marks(exchange: Exchange) -> frozenset[tuple[str, ...]]:
+    return marks_of(exchange.interview, exchange.question, exchange.answer, exchange.sub_question)
+
+
+class Guide(Settings):
+    """How to tell these labels apart."""
+
+    labels: tuple[str, ...] = Field(min_length=1)
+    text: str
+
+
+class Notes(Settings):
+    """The YAML file beside a library. A key that it leaves out keeps the bundled text."""
+
+    definitions: dict[str, str] | None = None
+    guides: tuple[Guide, ...] | None = None
+    gate_examples: tuple[Example, ...] | None = None
+
+
+def notes_path(library: Path) -> Path:
+    return library.with_suffix(".guides.yaml")
+
+
+@dataclass(frozen=True)
+class Library:
+    """Examples and guides in priority order, with labels spelled as the taxonomy spells them."""
+
+    examples: tuple[Example, ...] = ()
+    guides: tuple[Guide, ...] = ()
+    # What the refined definitions add to each label's description in the taxonomy.
+    definitions: tuple[tuple[str, str], ...] = ()
+    gate_examples: tuple[Example, ...] = ()
+
+    @classmethod
+    def of_taxonomy(cls, taxonomy: Taxonomy) -> Self:
+        """Return the examples in the taxonomy file, as anchors."""
+        return cls(
+            tuple(
+                Example(label=c.name, question=e.question, answer=e.answer, reason=e.explanation)
+                for c in taxonomy.categories
+                for e in c.examples
+            )
+        )
+
+    @classmethod
+    def load(cls, path: Path | None, taxonomy: Taxonomy) -> "Library":
+        """Read a library, or without a path return the default one for this taxonomy."""
+        library: Library = cls.of_taxonomy(taxonomy)
+        if set(taxonomy.labels) == set(Taxonomy.default().labels):
+            library = library._overlaid(BUNDLED, taxonomy)
+        return library._overlaid(path, taxonomy) if path else library
+
+    def save(self, path: Path) -> None:
+        """Write the examples, and the guides beside them if there are any."""
+        rows = (example.model_dump(exclude={"confidence"}) for example in self.examples)
+        with replacing(path) as partial:
+            partial.write_bytes(b"".join(orjson.dumps(row) + b"\n" for row in rows))
+        if self.guides:
+            notes = Notes(guides=self.guides).model_dump(mode="json", exclude_none=True)
+            with replacing(notes_path(path)) as partial:
+                text = yaml.safe_dump(notes, allow_unicode=True, sort_keys=False, width=100)
+                partial.write_text(text, encoding="utf-8")
+
+    def anchors(self, labels: Sequence[str]) -> list[Example]:
+        """Return the anchors of these labels, one of each before a second of any."""
+        return in_turns(
+            [e for e in self.examples if e.type == "anchor" and e.label == label]
+            for label in labels
+        )
+
+    def boundaries(self, labels: Collection[str], about: str | None = None) -> list[Example]:
+        """Return the boundaries among these labels, or those around one: its false alarms first."""
+        among = [
+            e
+            for e in self.examples
+            if e.type == "boundary" and e.label in labels and e.confused_as in labels
+        ]
+        if about is None:
+            return among
+        return [e for e in among if e.confused_as == about] + [e for e in among if e.label == about]
+
+    def guides_for(self, labels: Collection[str], about: str | None = None) -> list[Guide]:
+        return [
+            guide
+            for guide in self.guides
+            if all(label in labels for label in guide.labels) and about in (None, *guide.labels)
+        ]
+
+    def _overlaid(self, path: Path, taxonomy: Taxonomy) -> "Library":
+        library = replace(self, examples=tuple(_read_examples(path, taxonomy)))
+        if not (beside := notes_path(path)).exists():
+            return library
+        notes, origin = Notes.load(beside), str(beside)
+        if notes.definitions is not None:
+            texts = notes.definitions.items()
+            named = tuple((_label(name, taxonomy, origin), text) for name, text in texts)
+            library = replace(library, definitions=named)
+        if notes.guides is not None:
+            guides = tuple(
+                Guide(labels=tuple(_label(x, taxonomy, origin) for x in g.labels), text=g.text)
+                for g in notes.guides
+            )
+            library = replace(library, guides=guides)
+        if notes.gate_examples is not None:
+            examples = tuple(_respelled(e, taxonomy, origin) for e in notes.gate_examples)
+            library = replace(library, gate_examples=examples)
+        return library
+
+
+def in_turns(groups: Iterable[Sequence[Example]]) -> list[Example]:
+    return [example for turn in zip_longest(*groups) for example in turn if example]
+
+
+def pick(pool: Iterable[Example], count: int | None, *exchanges: Exchange) -> list[Example]:
+    """Return the first examples that come from none of these items' own turns or interviews."""
+    marks = frozenset().union(*map(exchange_marks, exchanges))
+    picked: list[Example] = []
+    for example in pool:
+        if len(picked) == count:
+            break
+        if marks.isdisjoint(example.marks):
+            picked.append(example)
+    return picked
+
+
+def _read_examples(path: Path, taxonomy: Taxonomy) -> list[Example]:
+    examples = []
+    for number, line in enumerate(read_text(path).lstrip("\ufeff").split("\n"), 1):
+        if not line.strip():
+            continue
+        origin = f"{path}, line {number}"
+        try:
+            row: Any = orjson.loads(line)
+        except orjson.JSONDecodeError as error:
+            raise InputError(f"{origin}: not valid JSON: {error.msg}.") from error
+        if isinstance(row, dict):
+            renamed = {_OTHER_NAMES.get(key, key): value for key, value in row.items()}
+            row = {key: value for key, value in renamed.items() if key in Example.model_fields}
+        example = parse_settings(Example, row, origin)
+        if example.type == "boundary" and not example.confused_as:
+            raise InputError(f"{origin}: a boundary needs 'confused_as', the label it resembles.")
+        examples.append(_respelled(example, taxonomy, origin))
+    if not examples:
+        raise InputError(f"{path}: this library holds no examples.")
+    return examples
+
+
+def _respelled(example: Example, taxonomy: Taxonomy, origin: str) -> Example:
+    names = {"label": example.label, "confused_as": example.confused_as}
+    return example.model_copy(
+        update={key: name and _label(name, taxonomy, origin) for key, name in names.items()}
+    )
+
+
+def _label(name: str, taxonomy: Taxonomy, origin: str) -> str:
+    if (label := taxonomy.find(name)) is None:
+        raise InputError(f"{origin}: unknown label '{name}'. {suggest(name, taxonomy.labels)}")
+    return label
