@@ -46,7 +46,8 @@ guides:
     text: >-
       Cover everything but the best sentence or two. If those alone tell the asker what they wanted,
       it is Explicit, even in other words than the question's. If the asker still has to take a step
-      ("so that's a no, then"), it is Implicit.
+      ("so that's a no, then"), it is Implicit. So is an answer that has to be dug out of a long
+      speech which never turns to face the question, or one given in noticeably shifted terms.
   - labels: [Explicit, General]
     text: >-
       Measure the reply against the detail requested. An open invitation to comment is met by any
@@ -57,6 +58,11 @@ guides:
       Write the implied answer in one short sentence. If it is definite and the speaker could hardly
       deny having conveyed it, choose Implicit. If the opposite answer would fit the same words,
       or all you can write is "they care about it", choose General.
+  - labels: [Implicit, Dodging]
+    text: >-
+      A long reply nearly always holds something from which a clever reader could build an answer.
+      Implicit needs the speaker to be conveying it. A stray remark made while answering something
+      else is Dodging.
   - labels: [Dodging, General]
     text: >-
       Sharing a topic is not enough for General. Ask whether any sentence was said because of this
@@ -78,7 +84,8 @@ guides:
   - labels: [Partial/half-answer, Explicit]
     text: >-
       List the things that the sub-question's own wording asks for. Only if there are several, with
-      one answered and one missing, is it Partial/half-answer.
+      one answered and one missing, is it Partial/half-answer. Check this whenever the sub-question
+      has an "and" or a second question mark.
   - labels: [Declining to answer, Claims ignorance]
     text: >-
       Will not say, or cannot? Keeping something back, or choosing to wait, is Declining to answer.
