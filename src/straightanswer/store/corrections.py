@@ -1,6 +1,6 @@
 """What people decided about exchanges. It is kept by exchange id, so it applies to every run."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from straightanswer.core.result import Correction, Result
@@ -20,9 +20,11 @@ def with_corrections(store: Store, results: list[Result], taxonomy: Taxonomy) ->
     ]
 
 
-def corrected_results(store: Store, run: Run, exchange_id: str | None = None) -> Iterator[Result]:
-    """Yield a stored run's results in order, with corrections applied."""
-    results = stored_results(store, run, exchange_id=exchange_id)
+def corrected_results(
+    store: Store, run: Run, exchange_id: str | None = None, first: int = 0
+) -> Iterator[Result]:
+    """Yield a stored run's results in order from a position, with corrections applied."""
+    results = stored_results(store, run, first, exchange_id)
     while page := list(islice(results, PAGE)):
         yield from with_corrections(store, page, run.taxonomy)
 
@@ -81,10 +83,20 @@ def undo_correction(store: Store, run_id: int, reviewer: str) -> str | None:
     return str(rows[0][0]) if rows else None
 
 
-def corrected_places(store: Store) -> Iterable[tuple[int, int]]:
-    """Return the run and position at which each corrected exchange was last labelled."""
+def corrected_positions(store: Store, run_id: int) -> list[int]:
+    """Return the positions in a run of the exchanges that have any correction."""
+    rows = store.db.execute(
+        "SELECT position FROM results WHERE run_id = ?"
+        " AND exchange_id IN (SELECT exchange_id FROM corrections) ORDER BY position",
+        (run_id,),
+    )
+    return [position for (position,) in rows]
+
+
+def by_doubt(store: Store, run_id: int) -> list[tuple[int, str]]:
+    """Return a run's positions and exchange ids: unsure first, then by confidence, failed last."""
     return store.db.execute(
-        "SELECT max(run_id), position FROM results"
-        " WHERE exchange_id IN (SELECT exchange_id FROM corrections)"
-        " GROUP BY exchange_id ORDER BY 1, 2"
+        "SELECT position, exchange_id FROM results WHERE run_id = ? ORDER BY status != 'ok',"
+        " json_extract(verdict, '$.unsure') DESC, coalesce(confidence, 1), position",
+        (run_id,),
     ).fetchall()

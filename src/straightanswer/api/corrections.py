@@ -1,0 +1,149 @@
+"""Correcting labels, reviewing a run most doubtful first, and exporting the work for training."""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from straightanswer.api.results import open_existing
+from straightanswer.core.errors import InputError
+from straightanswer.core.exchange import Item
+from straightanswer.core.result import Correction, Result
+from straightanswer.core.settings import suggest
+from straightanswer.core.taxonomy import Taxonomy
+from straightanswer.report.rows import check_output, exchange_row, write_rows
+from straightanswer.store.corrections import (
+    by_doubt,
+    corrected_positions,
+    corrections_of,
+    save_correction,
+    undo_correction,
+    with_corrections,
+)
+from straightanswer.store.database import Store
+from straightanswer.store.results import stored_results
+from straightanswer.store.runs import Run, find_run, list_runs
+
+
+def correct(
+    result: Result,
+    label: str | None = None,
+    *,
+    reviewer: str,
+    sub_question: str | None = None,
+    not_a_question: bool = False,
+    taxonomy: str | Path | Taxonomy | None = None,
+    store: str | Path | Store | None = None,
+) -> Result:
+    """Record a person's decision on top of any earlier one, and return the corrected result."""
+    labels = Taxonomy.named(taxonomy)
+    changes = _changes(result, label, sub_question, not_a_question, labels)
+    blank = Correction(reviewer=person_name(reviewer))
+    connection = nullcontext(store) if isinstance(store, Store) else Store.open(store)
+    with connection as opened, opened.writing():
+        earlier = corrections_of(opened, [result.id], labels).get(result.id, blank)
+        correction = replace(earlier, reviewer=blank.reviewer, **changes)
+        save_correction(opened, result.id, correction, labels)
+    uncorrected = Result.build(result.item, result.verdict, result.method, labels)
+    return uncorrected.corrected(correction, labels)
+
+
+class Review:
+    """One stored run under review. Its results go by number, counted from 1."""
+
+    def __init__(self, store: Store, run: Run) -> None:
+        self.store = store
+        self.run = run
+
+    def result(self, number: int) -> Result:
+        found = next(stored_results(self.store, self.run, number - 1), None) if number > 0 else None
+        if found is None:
+            raise InputError(f"Run {self.run.id} has no question {number}.")
+        return with_corrections(self.store, [found], self.run.taxonomy)[0]
+
+    def queue(self) -> list[tuple[int, bool]]:
+        """Return every number, most doubtful first, with whether a person has decided it."""
+        order = by_doubt(self.store, self.run.id)
+        made = corrections_of(self.store, [key for _, key in order], self.run.taxonomy)
+        decided = {key for key, one in made.items() if one.label or one.not_a_question}
+        return [(position + 1, key in decided) for position, key in order]
+
+    def undo(self, reviewer: str) -> int | None:
+        """Take back the reviewer's last decision in this run, and return its result's number."""
+        undone = undo_correction(self.store, self.run.id, person_name(reviewer))
+        order = by_doubt(self.store, self.run.id) if undone else []
+        return next((position + 1 for position, key in order if key == undone), None)
+
+
+def export_corrections(
+    path: str | Path, run: str | int | None = None, store: str | Path | None = None
+) -> int:
+    """Write the exchanges that people labelled as a table that `train` reads; return their count.
+
+    Without `run`, they come from every run in the store, each exchange once.
+    """
+    target = Path(path).expanduser()
+    check_output(target)
+    with open_existing(store) as opened:
+        runs = list_runs(opened) if run is None else [find_run(opened, run)]
+        rows: dict[str, dict[str, Any]] = {}
+        for result in (result for one in runs for result in _labelled_by_people(opened, one)):
+            # A run with clarity labels only must not cost an exchange its finer label.
+            if result.evasion or result.id not in rows:
+                rows[result.id] = _training_row(result)
+    if not rows:
+        raise InputError("No labels have been reviewed yet. `straightanswer serve` is for that.")
+    return write_rows(rows.values(), target)
+
+
+def person_name(given: str) -> str:
+    if not (name := " ".join(given.split())):
+        raise InputError("Give your name: it is kept with each label that you give.")
+    return name
+
+
+def known_label(given: str, taxonomy: Taxonomy) -> str:
+    if not (label := taxonomy.find(given)):
+        raise InputError(f"Unknown label '{given}'. {suggest(given, taxonomy.labels)}")
+    return label
+
+
+def _changes(
+    result: Result,
+    label: str | None,
+    sub_question: str | None,
+    not_a_question: bool,
+    taxonomy: Taxonomy,
+) -> dict[str, Any]:
+    changes: dict[str, Any] = {}
+    if label and not_a_question:
+        raise InputError("What is not a question can have no label. Give one or the other.")
+    if label or not_a_question:
+        changes["label"] = known_label(label, taxonomy) if label else None
+        changes["not_a_question"] = not_a_question
+    if sub_question is not None:
+        wording = sub_question.strip()
+        as_read = wording in ("", result.item.exchange.sub_question)
+        changes["sub_question"] = None if as_read else wording
+    if not changes:
+        raise InputError("Nothing to correct. Give a label, a sub-question or not_a_question.")
+    return changes
+
+
+def _labelled_by_people(store: Store, run: Run) -> Iterator[Result]:
+    review = Review(store, run)
+    for position in corrected_positions(store, run.id):
+        result = review.result(position + 1)
+        if result.labelled_by == "person" and result.label:
+            yield result
+
+
+def _training_row(result: Result) -> dict[str, Any]:
+    exchange = replace(result.item.exchange, sub_question=result.sub_question, passages=())
+    return exchange_row(Item(exchange)) | {
+        "clarity_label": result.clarity,
+        "evasion_label": result.evasion,
+        "labelled_by": result.labelled_by,
+        "reviewer": result.correction and result.correction.reviewer,
+    }
