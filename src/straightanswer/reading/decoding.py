@@ -1,3 +1,0 @@
-from straightanswer.core.decoding import decode
-
-__all__ = ["decode"]
