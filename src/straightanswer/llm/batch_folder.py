@@ -21,6 +21,7 @@ from straightanswer.llm.providers import redact
 # The lowest limits among the providers that take this format.
 MAX_REQUESTS = 50_000
 MAX_BYTES = 100_000_000
+SHAPE_ERRORS = (LookupError, TypeError, ValueError, AttributeError)
 
 
 class BatchFolder:
@@ -91,7 +92,7 @@ def _results(path: Path) -> Iterator[tuple[str, Response | Fault]]:
     for number, line in _lines(path):
         try:
             outcome = read_result(line)
-        except (LookupError, TypeError, ValueError, AttributeError):
+        except SHAPE_ERRORS:
             raise InputError(
                 f"{path}, line {number}: not a result in OpenAI's batch format, which has the "
                 "reply at response.body.choices[0].message.content, or else an error."

@@ -70,13 +70,13 @@ def _follow_openai_rules(body: dict[str, Any]) -> None:
 
     body["max_completion_tokens"] = body.pop("max_tokens")
     profile: dict[str, Any] = dict(openai_model_profile(body["model"]))
-    effort = body["reasoning_effort"]
+    effort = body["reasoning_effort"] or "none"
     if not profile.get("openai_supports_reasoning"):
-        body["reasoning_effort"] = None
-    elif effort == "none" and not profile.get("openai_supports_reasoning_effort_none"):
-        body.update(reasoning_effort="low", temperature=None, top_p=None)
-    elif effort != "none" and (effort or profile.get("thinking_enabled_by_default")):
+        effort = None
+    elif effort != "none" or not profile.get("openai_supports_reasoning_effort_none"):
         body.update(temperature=None, top_p=None)
+        effort = None if effort == "none" else effort
+    body["reasoning_effort"] = effort
     if "response_format" in body:
         schema = body["response_format"]["json_schema"]
         transformer = OpenAIJsonSchemaTransformer(schema["schema"], strict=None)

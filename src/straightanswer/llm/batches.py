@@ -27,6 +27,11 @@ class Queued:
         return f"{self.call.prompt.key}-{self.attempt}"
 
 
+def ticket_of(custom_id: str) -> Ticket:
+    key, _, attempt = custom_id.rpartition("-")
+    return key, int(attempt)
+
+
 @dataclass(frozen=True, slots=True)
 class Waiting:
     # The file or batch that holds the request.
@@ -80,6 +85,8 @@ class BatchQueue:
             by_model.setdefault(request.model_identity, []).append(request)
         for requests in by_model.values():
             self._places |= dict.fromkeys(await self.channel.submit(requests))
+        if self._dispatcher.stopped:
+            return None
         if not self._places:
             if refusal:
                 self._dispatcher.stop(f"{refusal} The cap covers all rounds; raise it to go on.")
@@ -92,13 +99,13 @@ class BatchQueue:
 
 
 def within_limits(
-    items: Iterable[T], size: Callable[[T], int], max_items: int, max_bytes: int
+    items: Iterable[T], size: Callable[[T], int], max_items: int, max_size: int
 ) -> Iterator[list[T]]:
-    """Cut items into the groups that one batch can take."""
+    """Cut items into the groups that one batch or request can take."""
     group: list[T] = []
     used = 0
     for item in items:
-        if group and (len(group) == max_items or used + size(item) > max_bytes):
+        if group and (len(group) == max_items or used + size(item) > max_size):
             yield group
             group, used = [], 0
         group.append(item)

@@ -22,6 +22,7 @@ from straightanswer.llm.chat import (
 )
 from straightanswer.llm.prices import Tariff
 from straightanswer.llm.providers import address
+from straightanswer.llm.reasoning import reasoning_room
 from straightanswer.llm.settings import ModelSettings, public_url
 from straightanswer.store.calls import Completion, Prompt
 from straightanswer.store.records import to_json
@@ -66,11 +67,12 @@ class Model:
         stored = self._ledger.replies(call)
         if reply := self._reuse(call, stored, read):
             return reply
-        if self._session.batches is None:
-            if request.stored_only:
-                raise NotStored("not asked before")
-            if self._session.options.dry_run:
-                return self._rehearse(call, request, read)
+        live = self._session.batches is None
+        if live and request.stored_only:
+            raise NotStored("not asked before")
+        call = self._with_room(call, reasoning_room(self.settings))
+        if live and self._session.options.dry_run:
+            return self._rehearse(call, request, read)
 
         flight = flights[call.prompt.key] = asyncio.get_running_loop().create_future()
         outcome: Completion | CallFailed | None = None
@@ -186,14 +188,15 @@ class Model:
             if completion.problem == REFUSED:
                 raise NeverReadable(REFUSED)
             if completion.problem == CUT_OFF:
-                asked = self._with_more_room(call)
+                asked = self._with_room(call, call.max_tokens)
         times = "1 attempt" if readings == 1 else f"{readings} attempts"
         raise NeverReadable(f"no readable reply in {times}: {completion.problem}")
 
-    def _with_more_room(self, call: Call) -> Call:
-        if self.settings.max_tokens:
+    def _with_room(self, call: Call, more_tokens: int) -> Call:
+        """Raise the limit on the reply, unless the user set it."""
+        if self.settings.max_tokens or not more_tokens:
             return call
-        room = 2 * call.max_tokens
+        room = call.max_tokens + more_tokens
         if context := self.settings.context_tokens:
             room = min(room, context - int(call.input_tokens * self._margin))
         return replace(call, max_tokens=max(room, call.max_tokens))
