@@ -1,76 +1,168 @@
-"""Read a transcript's bytes into exchanges."""
+"""Read a transcript's bytes into exchanges: format, turns, speakers, roles, pairs."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
-from pathlib import Path
+from dataclasses import replace
+from itertools import groupby
 
 from straightanswer.core.errors import InputError
-from straightanswer.core.exchange import Exchange, Passage
-from straightanswer.core.sentences import sentence_spans
-from straightanswer.reading.dialogue.records import LeftOut, Speaker, Transcript, Turn
+from straightanswer.core.exchange import Exchange
+from straightanswer.reading.dialogue.addressees import Panel
+from straightanswer.reading.dialogue.exchanges import ExchangeBuilder
+from straightanswer.reading.dialogue.pairing import pair_speeches
+from straightanswer.reading.dialogue.records import (
+    Document,
+    LeftOut,
+    Role,
+    Speaker,
+    Transcript,
+    Turn,
+)
+from straightanswer.reading.dialogue.roles import find_roles, match_speakers
+from straightanswer.reading.dialogue.speeches import join_turns
+from straightanswer.reading.dialogue.times import first_date
+from straightanswer.reading.dialogue.turns import find_turns
+from straightanswer.reading.formats.choice import read_document
+from straightanswer.reading.formats.text import plain
 
-__all__ = ["SUFFIXES", "LeftOut", "Speaker", "Transcript", "Turn"]
+__all__ = [
+    *("SUFFIXES", "LeftOut", "Speaker", "Transcript", "Turn"),
+    *("drop_superseded", "read_transcript", "split_question"),
+    *("transcript_from_turns", "turns_from_speech_json"),
+]
 
-SUFFIXES = frozenset({".txt", ".md"})
-_LABEL = re.compile(r"([A-Z][A-Z. ]{1,40}):|(Q)\s")
+_ROLE_ORDER: tuple[Role, ...] = ("respondent", "asker", "chair", "other")
+_NO_SPEAKERS = (
+    "no speakers are named, so questions cannot be told from answers. Export it again with "
+    "speaker names (diarisation), or start each turn with one, as in 'Ada Okafor: ...'."
+)
 
 
 def read_transcript(
-    data: bytes, name: str, respondents: Sequence[str] = (), askers: Sequence[str] = ()
+    data: bytes,
+    name: str,
+    respondents: Sequence[str] = (),
+    askers: Sequence[str] = (),
+    debates: bool = False,
 ) -> Transcript:
     """Read one file. `name` gives the format, by its suffix, and each exchange's `source`."""
-    turns: list[Turn] = []
-    for number, line in enumerate(data.decode("utf-8-sig", "replace").splitlines(), 1):
-        if label := _LABEL.match(line):
-            turns.append(Turn(label[1] or label[2], line[label.end() :].strip(), f"line {number}"))
-        elif turns and line.strip():
-            turns[-1].text += " " + line.strip()
-    return transcript_from_turns(turns, name, respondents, askers)
+    try:
+        document = read_document(data, name, debates)
+        # Running headers and front matter often carry the date.
+        header = " ".join(
+            entry.text[:500]
+            for entry in document.left_out[:3]
+            if entry.reason in ("front matter", "page header or footer")
+        )
+        document.date = first_date(header)
+        if document.lines:
+            find_turns(document)
+        return _transcript(document, name, respondents, askers)
+    except InputError as error:
+        raise _named(error, name) from error.__cause__
 
 
 def transcript_from_turns(
     turns: Iterable[Turn], name: str, respondents: Sequence[str] = (), askers: Sequence[str] = ()
 ) -> Transcript:
     """Find the exchanges among turns that already have their speakers."""
-    turns = list(turns)
-    words: Counter[str | None] = Counter()
-    for turn in turns:
-        words[turn.speaker] += len(turn.text)
-    answering = list(respondents) or [speaker for speaker, _ in words.most_common(1)]
-    exchanges = [
-        Exchange.of(
-            asked.text,
-            reply.text,
-            sub_question,
-            source=name,
-            location=asked.location,
-            turn=number,
-            thread=number,
-            asker=asked.speaker,
-            respondent=reply.speaker,
-            passages=(Passage(0, len(reply.text), reply.speaker, None, reply.location),),
-        )
-        for number, (asked, reply) in enumerate(pairwise(turns), 1)
-        if reply.speaker in answering and asked.speaker not in answering
-        for sub_question in split_question(asked.text)
+    tidy = [
+        replace(turn, speaker=plain(turn.speaker or "").rstrip(":") or None, text=plain(turn.text))
+        for turn in turns
     ]
+    try:
+        return _transcript(Document(turns=tidy), name, respondents, askers)
+    except InputError as error:
+        raise _named(error, name) from None
+
+
+def _named(error: InputError, name: str) -> InputError:
+    return InputError(str(error) if str(error).startswith(f"{name}:") else f"{name}: {error}")
+
+
+def _transcript(
+    document: Document, name: str, respondents: Sequence[str], askers: Sequence[str]
+) -> Transcript:
+    left_out, notes = document.left_out, document.notes
+    speeches, labels = join_turns(document.turns, left_out)
+    if not speeches:
+        raise InputError(_NO_SPEAKERS)
+    chosen = _chosen_roles(respondents, askers, labels, notes)
+    builder = ExchangeBuilder(name, document.date, left_out)
+    exchanges: list[Exchange] = []
+    roles: dict[str, Role] = {}
+    in_doubt: list[str] = []
+    for _, group in groupby(speeches, lambda speech: speech.first.session):
+        session = list(group)
+        cast = find_roles(session, labels, chosen)
+        in_doubt += cast.in_doubt
+        for speaker, role in cast.roles.items():
+            roles[speaker] = min(role, roles.get(speaker, role), key=_ROLE_ORDER.index)
+        panel = Panel(speaker for speaker, role in cast.roles.items() if role == "respondent")
+        ids = {speech.speaker: speech.first.speaker_id for speech in session}
+        for pair in pair_speeches(session, cast, panel, left_out):
+            exchanges += builder.build(pair, panel, ids)
     if not exchanges:
-        raise InputError(f"{name}: no questions were found.")
-    return Transcript(name, tuple(exchanges))
+        raise InputError(
+            f"no question with an answer was found. The speakers are {_listed(labels)}. If one of "
+            "them is being questioned, name them with --respondent and the other with --asker."
+        )
+    if in_doubt:
+        answering = _listed(speaker for speaker, role in roles.items() if role == "respondent")
+        notes.append(
+            f"Unsure of the roles: {_listed(in_doubt)} both asked and answered. Taken as "
+            f"answering: {answering}. If that is wrong, use --respondent and --asker."
+        )
+    turns = Counter(speech.speaker for speech in speeches)
+    speakers = [
+        Speaker(
+            speaker,
+            role,
+            turns[speaker],
+            tuple(
+                label for label in dict.fromkeys(labels[speaker]) if not label.startswith(speaker)
+            ),
+        )
+        for speaker, role in roles.items()
+    ]
+    speakers.sort(key=lambda speaker: (_ROLE_ORDER.index(speaker.role), -speaker.turns))
+    return Transcript(
+        name, tuple(exchanges), tuple(speakers), _in_source_order(left_out), tuple(notes)
+    )
 
 
-def split_question(text: str) -> list[str]:
-    """Return the things that a question turn asks."""
-    return [text[start:end] for start, end in sentence_spans(text) if text[end - 1] == "?"]
+def _chosen_roles(
+    respondents: Sequence[str],
+    askers: Sequence[str],
+    labels: dict[str, list[str]],
+    notes: list[str],
+) -> dict[str, Role]:
+    """Match the user's names to speakers. With several files, each may hold only some of them."""
+    chosen: dict[str, Role] = {}
+    wanted: dict[Role, Sequence[str]] = {"respondent": respondents, "asker": askers}
+    for role, names in wanted.items():
+        found, unknown = match_speakers(names, labels)
+        if unknown and not found and role == "respondent":
+            raise InputError(
+                f"no speaker is called {_listed(unknown)}. The speakers are {_listed(labels)}."
+            )
+        if unknown:
+            notes.append(f"--{role}: no speaker here is called {_listed(unknown)}.")
+        if both := [speaker for speaker in found if chosen.get(speaker, role) != role]:
+            raise InputError(f"{_listed(both)} cannot be both respondent and asker. Choose one.")
+        chosen |= dict.fromkeys(found, role)
+    return chosen
 
 
-def turns_from_speech_json(value: object) -> list[Turn] | None:
-    """Return the turns in a speech-to-text result, or None if the JSON is something else."""
-    return None
+def _in_source_order(left_out: list[LeftOut]) -> tuple[LeftOut, ...]:
+    def place(entry: LeftOut) -> list[int]:
+        return [int(number) for number in re.findall(r"\d{1,9}", entry.location or "")]
+
+    return tuple(sorted(left_out, key=place))
 
 
-def drop_superseded(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
-    """Return the files of a folder that are worth reading, and a note for each of the others."""
-    return list(paths), []
+def _listed(names: Iterable[str], most: int = 12) -> str:
+    distinct = list(dict.fromkeys(names))
+    more = f" and {len(distinct) - most} more" if len(distinct) > most else ""
+    return ", ".join(distinct[:most]) + more

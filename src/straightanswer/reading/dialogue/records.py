@@ -1,6 +1,6 @@
 """The records that pass between the stages of reading a transcript."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from straightanswer.core.exchange import Exchange
@@ -9,8 +9,18 @@ Role = Literal["respondent", "asker", "chair", "other"]
 
 
 @dataclass(slots=True)
+class Line:
+    """A line of a file whose speakers are not yet known, with its spaces made plain."""
+
+    text: str
+    location: str
+    opens_paragraph: bool = True
+    heading: bool = False
+
+
+@dataclass(slots=True)
 class Turn:
-    """Words of one speaker. Neighbouring turns of the same speaker are joined later."""
+    """Words of one speaker. Neighbours with the same speaker, or with none, are joined later."""
 
     speaker: str | None
     text: str
@@ -18,15 +28,13 @@ class Turn:
     speaker_id: str | None = None
     date: str | None = None
     section: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Speaker:
-    """Someone who speaks in a transcript."""
-
-    name: str
-    role: Role
-    turns: int
+    # What the source itself says of the speaker's part.
+    role: Role | None = None
+    # A parliament's day has several sessions, each with its own respondents.
+    session: str | None = None
+    opens_paragraph: bool = False
+    # The label was written out here, so a second "Q" may be a second person.
+    labelled: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +45,27 @@ class LeftOut:
     speaker: str | None
     text: str
     reason: str
+
+
+@dataclass(slots=True)
+class Document:
+    """What a format's reader gives: turns where the format marks its speakers, else lines."""
+
+    lines: list[Line] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    date: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Speaker:
+    """Someone who speaks in a transcript. `aliases` are their other labels in the source."""
+
+    name: str
+    role: Role
+    turns: int
+    aliases: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,60 @@
+"""Who on a panel a question is put to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from straightanswer.reading.dialogue import phrases
+from straightanswer.reading.dialogue.names import HONORIFICS, words_of
+
+_RANK = r"(?:(?:mr|mrs|ms|dr|madam|professor|secretary|president|prime|minister|chair(?:man)?|general|governor)\.? ){0,2}"
+_ASKS_AGAIN = frozenset(
+    """
+    about add agree and anything as comment do else from go ahead hear how let me next now okay on
+    please question response right same take thank thanks that the this thoughts to too view want well
+    what would yes you your like think all quickly briefly sir
+    """.split()
+)
+_OFFICES = frozenset("president minister secretary chancellor governor general ambassador".split())
+
+
+class Panel:
+    """A session's respondents, by the words that people call them."""
+
+    def __init__(self, respondents: Iterable[str]) -> None:
+        known_as = defaultdict(set)
+        names = list(respondents)
+        for name in names:
+            for word in words_of(name):
+                if (
+                    len(word) > 1
+                    and not word.isdigit()
+                    and word not in (HONORIFICS - _OFFICES) | {"of", "speaker"}
+                ):
+                    known_as[word].add(name)
+        self.called = {
+            word: min(people)
+            for word, people in known_as.items()
+            if len(people) == 1 and len(names) > 1
+        }
+        word = "|".join(map(re.escape, self.called)) or "(?!)"
+        name = rf"{_RANK}(?:(?:{word}) )?({word})\b(?!')"
+        self.address = re.compile(
+            rf"(?:^|[,;:—–] ?|^(?:and|so|but|now|then|maybe|well|okay) )(?:(?:and|maybe|then) )?{name}(?=[,:?—–]|\.$| -)"
+            rf"|\b(?:for|to) you,? {name}"
+            rf"|(?:\b(?:question|one|this|follow-up)s? (?:\w+ ){{0,2}}(?:for|to)|\bask|^(?:and |maybe |then )*for|\bstart with|\bhear from) (?:the )?{name}"
+        )
+
+    def addressed(self, sentence: str) -> str | None:
+        """Return the respondent whom a sentence speaks to, not one whom it only mentions."""
+        if not self.called:
+            return None
+        found = self.address.findall(phrases.normal(sentence))
+        return self.called["".join(found[-1])] if found else None
+
+    def only_calls_on(self, text: str) -> str | None:
+        """Return the respondent named in a speech that asks nothing new: "And Ms. Okafor?"."""
+        words = set(words_of(text))
+        named = {self.called[word] for word in words & self.called.keys()}
+        rest = words - self.called.keys() - HONORIFICS - _ASKS_AGAIN
+        return min(named) if len(named) == 1 and not rest else None

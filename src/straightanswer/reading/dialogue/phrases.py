@@ -1,0 +1,94 @@
+"""Stock phrases of spoken English: acknowledgements, courtesies and procedure."""
+
+import re
+
+from straightanswer.core.sentences import sentence_spans
+
+ASIDE = re.compile(r"[(\[][^()\[\]]{0,80}[)\]]")
+WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?")
+
+_ACKNOWLEDGING = frozenset(
+    """
+    a absolutely agreed ah aha all alright amazing and awesome but certainly cool correct course
+    definitely enough exactly excellent fair fantastic fine good got gotcha great ha hm hmm huh i
+    indeed interesting is it it's know laughs makes mean mhm mm mmhmm nice no of oh ok okay perfect
+    please really right see sense sir so sorry sure terrific that that's totally true uh um understand
+    understood very well wonderful wow yeah yep yes you yup
+    """.split()
+)
+_COURTESY = re.compile(
+    r"\b(?:thank(?:s| you)|i thank|good (?:morning|afternoon|evening|night|day|luck)|hello|hi|hey|"
+    r"welcome(?: back| to|[.,!]|$)|you're welcome|congrat\w+|(?:good|nice|great|happy|glad|pleasure|honou?r) to "
+    r"(?:be|see|have|meet|talk|speak|join)|my pleasure|appreciate (?:it|that|you|the)|bless you|"
+    r"happy (?:\w+day|new year)|bye|goodbye|take care|excuse me|pardon me|i apologi[sz]e|i'm sorry|cheers)\b"
+)
+_PROCEDURE = re.compile(
+    r"\b(?:time (?:has |is )?(?:about |just )?(?:expired|up)\b|out of time|i (?:will )?yield|yields? back|"
+    r"(?:is|are) (?:now )?recognized|(?:i|chair) (?:will |now )?recognizes? (?:the|my|mr|ms|sen)|"
+    r"without objection|unanimous consent|come to order|"
+    r"(?:off|on|back on) the record\W*$|go (?:right )?ahead\b(?! (?:and|with))|please proceed|"
+    r"(?:next|last|final|first) question(?:er)?(?:\W*$|,? please| (?:\w+ ){0,2}(?:comes?|is|will \w+) from)|"
+    r"your line is|line is (?:now )?open|on mute|unmute|you (?:can|may) (?:answer|proceed|continue)|"
+    r"we(?:'ll| will) (?:go|turn|come) (?:next |now |back )?to\b|leave it there|time for one|"
+    r"closing (?:remarks|comments)|this concludes|that concludes|wraps? up)"
+    r"|^(?:order\W*$|order[.,]|(?:same |i )?object(?:ion)?s?\b|let's go to\b|over to\b|i call\b|"
+    r"(?:the )?(?:hon\. member|gentle(?:man|lady|woman)) (?:from|for) [\w .]{2,40}\W*$)"
+)
+_CUT_OFF = re.compile(r"(?:[-–—…,]|\.\.\.|\. \. \.|\b(?:the|an|and|but|because))\W{0,2}$")
+_RESUMES = re.compile(r"[-–—…]|\.\.")
+
+
+def normal(text: str) -> str:
+    """Return text in lower case, without asides such as "(Laughter.)"."""
+    text = text.lower().replace("’", "'")
+    return ASIDE.sub("", text).strip() if "(" in text or "[" in text else text
+
+
+def sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def is_acknowledgement(text: str) -> bool:
+    """Say whether these are the noises of listening: "Right.", "Yeah, that's true."."""
+    return len(text) < 80 and _ACKNOWLEDGING.issuperset(WORD.findall(normal(text)))
+
+
+def is_courtesy(sentence: str) -> bool:
+    return len(sentence) < 160 and bool(_COURTESY.search(normal(sentence)))
+
+
+def is_procedure(sentence: str) -> bool:
+    return len(sentence) < 250 and bool(_PROCEDURE.search(normal(sentence)))
+
+
+def is_bare_name(sentence: str) -> bool:
+    """Say whether a sentence only calls on someone: "Ms. Okafor?", "Yes, Ada."."""
+    words = [
+        word
+        for word in re.findall(r"[^\W\d][\w'’-]*", sentence[:80])
+        if word.lower() not in _ACKNOWLEDGING
+    ]
+    return len(sentence) < 50 and 0 < len(words) <= 3 and all(word[0].isupper() for word in words)
+
+
+def says_nothing(text: str) -> bool:
+    """Say whether a speech is only acknowledgement, courtesy and procedure."""
+    return len(text) < 400 and all(
+        is_acknowledgement(sentence) or is_courtesy(sentence) or is_procedure(sentence)
+        for sentence in sentences(text)
+    )
+
+
+def is_cut_off(text: str) -> bool:
+    """Say whether a speech stops in mid-sentence."""
+    tail = ASIDE.sub("", text[-60:]).rstrip().rstrip('"”')[-12:]
+    return (
+        tail[-1:] not in "?!"
+        and bool(_CUT_OFF.search(tail))
+        and (tail[-1] != "." or tail.endswith(("..", ". .", "-.", "—.")))
+    )
+
+
+def resumes(text: str) -> bool:
+    """Say whether a speech picks up a sentence that was broken off."""
+    return bool(_RESUMES.match(text))

@@ -1,0 +1,182 @@
+"""Find the things that a turn asks: its sub-questions, less restatements and rhetoric."""
+
+import re
+from dataclasses import dataclass
+
+from straightanswer.core.exchange import Span
+from straightanswer.core.sentences import sentence_spans
+from straightanswer.reading.dialogue import phrases
+from straightanswer.reading.dialogue.cues import Cue, cue_of, opens_as_question
+
+MAX_SUB_QUESTIONS = 25
+# A question with this many characters of statement after it was part of a speech.
+_SPEECH_AFTER = 550
+_ANSWERS_ITSELF = re.compile(
+    r"(?:no|yes|of course|absolutely|not at all|nothing|none|zero)(?: not)?[.,!]|the answer is|i(?:'ll| will) tell you|i don't think so|i think not"
+)
+_RESTATES = re.compile(
+    r"\W*(?:i mean|in other words|that is,|that is to say|or\b(?! do you also)|meaning|like,|put (?:another way|differently)|yes or no|what i mean)"
+)
+_SECOND_CLAUSE = re.compile(r"[,;] (?=and (?:if (?:so|not), )?\w+)")
+_FUNCTION_WORDS = frozenset(
+    """
+    about after again all also and any anything are been being but can could did does doing don't for
+    from get going gonna got had has have her here him his how i'm into it's its just kind know like
+    little maybe mean minister more not now one our out president prime question really right said say
+    secretary see she should sir some something sort still such tell than that that's the their them
+    then there these they thing things think this those very want was well were what what's when where
+    whether which who why will with would yes you you're you've your
+    """.split()
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    start: int
+    end: int
+    cue: Cue
+
+
+def split_question(text: str) -> list[str]:
+    """Return the things that a question turn asks, each in the asker's own words.
+
+    >>> split_question("Thanks. Will it open? I mean, will it really open? And who pays?")
+    ['Will it open? I mean, will it really open?', 'And who pays?']
+    """
+    return [text[start:end] for start, end in question_spans(text, judge(text))]
+
+
+def judge(text: str) -> list[Sentence]:
+    """Split a turn into sentences and judge each."""
+    spans: list[Span] = []
+    for start, end in sentence_spans(text):
+        # An ellipsis or an abbreviation does not end a sentence that goes on in lower case.
+        before = text[spans[-1][1] - 3 : spans[-1][1]] if spans else "?"
+        broken = before.endswith(("...", "…")) and (text[start].islower() or text[start] in ".…")
+        if spans and (broken or not any(map(str.isalnum, text[start:end]))):
+            spans[-1] = (spans[-1][0], end)
+        else:
+            spans.append((start, end))
+    return [Sentence(start, end, cue_of(text[start:end])) for start, end in spans]
+
+
+def question_spans(text: str, sentences: list[Sentence]) -> list[Span]:
+    """Return the sub-questions of a judged turn."""
+    asking = [at for at, sentence in enumerate(sentences) if sentence.cue is Cue.ASKS]
+    asking = [at for at in asking[-MAX_SUB_QUESTIONS:] if not _is_rhetorical(text, sentences, at)]
+    asking = [at for at in asking if not _is_quoted(text, sentences[at])] or asking[-1:]
+    if not asking:
+        return _closing_tag(text, sentences)
+    merged: list[Span] = []
+    for at in asking:
+        start, end = sentences[at].start, sentences[at].end
+        said = text[start:end]
+        adjacent = bool(merged) and at > 0 and merged[-1][1] == sentences[at - 1].end
+        if adjacent and (
+            _RESTATES.match(phrases.normal(said))
+            or _same_question(text[slice(*merged[-1])], said)
+            or _is_echo(said)
+        ):
+            merged[-1] = (merged[-1][0], end)
+        elif merged and phrases.is_cut_off(said) and not content_words(said):
+            continue
+        elif not merged and at and _is_echo(said) and sentences[at - 1].cue is Cue.STATES:
+            merged.append((sentences[at - 1].start, end))
+        else:
+            merged = [span for span in merged if not _same_question(text[slice(*span)], said)]
+            merged.append((start, end))
+    return [part for span in merged for part in _clauses(text, span)]
+
+
+def content_words(text: str) -> set[str]:
+    """Return the stems that say what a question is about."""
+    words = phrases.WORD.findall(phrases.normal(text))
+    return {
+        word.removesuffix("s")[:6]
+        for word in words
+        if (len(word) > 2 or word.isdigit()) and word not in _FUNCTION_WORDS
+    }
+
+
+def _is_rhetorical(text: str, sentences: list[Sentence], at: int) -> bool:
+    sentence = sentences[at]
+    following = sentences[at + 1 : at + 40]
+    if not following:
+        return False
+    stated = 0
+    for later in following:
+        if later.cue is not Cue.STATES and later.cue is not Cue.EMPTY:
+            break
+        stated += later.end - later.start
+    asks_later = any(later.cue is Cue.ASKS for later in following)
+    if stated > _SPEECH_AFTER * (1 if asks_later else 2):
+        return True
+    reply = phrases.normal(text[following[0].start : following[0].end])
+    short_why = sentence.end - sentence.start < 25 and reply.startswith("because")
+    return (
+        asks_later
+        and following[0].cue is not Cue.ASKS
+        and (short_why or bool(_ANSWERS_ITSELF.match(reply)))
+    )
+
+
+def _is_quoted(text: str, sentence: Sentence) -> bool:
+    """Say whether the question mark is someone else's, inside a quotation."""
+    said = text[sentence.start : sentence.end]
+    return said.endswith(('?"', "?”")) and not opens_as_question(said)
+
+
+def _is_echo(said: str) -> bool:
+    """Say whether a question, like "Have you?", only points back at the sentence before it."""
+    words = phrases.WORD.findall(phrases.normal(said))
+    return (
+        len(words) <= 3
+        and not content_words(said)
+        and not any(word.startswith(("wh", "how")) for word in words)
+    )
+
+
+def _closing_tag(text: str, sentences: list[Sentence]) -> list[Span]:
+    """Return a last statement that a tag such as "right?" turns into a question."""
+    spoken = [sentence for sentence in sentences if sentence.cue is not Cue.EMPTY][-2:]
+    if not spoken or spoken[-1].cue is not Cue.TAG:
+        return []
+    last = spoken[-1]
+    if last.end - last.start > 12:
+        return [(last.start, last.end)]
+    return [(spoken[0].start, last.end)] if len(spoken) == 2 else []
+
+
+def _same_question(first: str, second: str) -> bool:
+    one, other = content_words(first), content_words(second)
+    shared = len(one & other)
+    if not shared or _asks_for(first) != _asks_for(second):
+        return False
+    # Questions that each have a word of their own, like "…in May?" and "…in June?", may differ.
+    return one <= other or other <= one or shared >= 0.6 * max(len(one), len(other)) and shared > 3
+
+
+def _asks_for(question: str) -> str | None:
+    found = re.search(
+        r"\b(?:why|when|where|who|how(?: much| many| long)?|what)\b", question[:40].lower()
+    )
+    return found and found[0]
+
+
+def _clauses(text: str, span: Span) -> list[Span]:
+    """Split "Is it fair, and what will you do?" in two."""
+    start, end = span
+    joint = _SECOND_CLAUSE.search(text, start, end)
+    if not joint or "?" in text[start : end - 2]:
+        return [span]
+    first, second = (
+        text[start : joint.start()],
+        re.sub(r"^and if \w+, ", "", text[joint.end() : end]),
+    )
+    if (
+        min(first.count(" "), second.count(" ")) >= 3
+        and opens_as_question(first)
+        and opens_as_question(second)
+    ):
+        return [(start, joint.start()), (joint.end(), end)]
+    return [span]
