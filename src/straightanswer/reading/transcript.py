@@ -11,6 +11,7 @@ from straightanswer.core.exchange import Exchange
 from straightanswer.reading.dialogue.addressees import Panel
 from straightanswer.reading.dialogue.exchanges import ExchangeBuilder
 from straightanswer.reading.dialogue.pairing import pair_speeches
+from straightanswer.reading.dialogue.questions import split_question
 from straightanswer.reading.dialogue.records import (
     Document,
     LeftOut,
@@ -23,13 +24,22 @@ from straightanswer.reading.dialogue.roles import find_roles, match_speakers
 from straightanswer.reading.dialogue.speeches import join_turns
 from straightanswer.reading.dialogue.times import first_date
 from straightanswer.reading.dialogue.turns import find_turns
-from straightanswer.reading.formats.choice import read_document
+from straightanswer.reading.formats.choice import SUFFIXES, read_document
+from straightanswer.reading.formats.folders import drop_superseded
+from straightanswer.reading.formats.speech_json import turns_from_speech_json
 from straightanswer.reading.formats.text import plain
 
 __all__ = [
-    *("SUFFIXES", "LeftOut", "Speaker", "Transcript", "Turn"),
-    *("drop_superseded", "read_transcript", "split_question"),
-    *("transcript_from_turns", "turns_from_speech_json"),
+    "SUFFIXES",
+    "LeftOut",
+    "Speaker",
+    "Transcript",
+    "Turn",
+    "drop_superseded",
+    "read_transcript",
+    "split_question",
+    "transcript_from_turns",
+    "turns_from_speech_json",
 ]
 
 _ROLE_ORDER: tuple[Role, ...] = ("respondent", "asker", "chair", "other")
