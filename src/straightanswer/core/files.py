@@ -5,20 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from straightanswer.core.decoding import decode
 from straightanswer.core.errors import InputError
 
 
 def read_text(path: Path) -> str:
     """Read a small text file, whatever its encoding."""
-    from charset_normalizer import from_bytes
-
     try:
-        best = from_bytes(path.read_bytes()).best()
+        return decode(path.read_bytes(), str(path))
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
-    if best is None:
-        raise InputError(f"{path}: this is not a text file.")
-    return str(best)
 
 
 @contextmanager

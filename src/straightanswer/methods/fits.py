@@ -1,6 +1,7 @@
 """Where a method's fitted decision rule comes from: a named file, the user's own, or ours."""
 
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from pydantic import Field
 
@@ -17,6 +18,15 @@ BUNDLED = Path(__file__).with_name("fitted")
 class Fit(Calibration):
     # The local model's weight where its distribution is blended with an LLM's.
     blend: float = Field(0.25, ge=0, le=1)
+
+
+@runtime_checkable
+class Fitted(Protocol):
+    """A method that decides from probabilities."""
+
+    @property
+    def fit_key(self) -> str:
+        """Names the models whose probabilities a fit is for."""
 
 
 class FittedSettings(MethodSettings):

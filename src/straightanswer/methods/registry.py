@@ -1,12 +1,13 @@
 """Methods by name. A method's module loads only when it is asked for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo
 
 from straightanswer.core.settings import suggest
+from straightanswer.llm.settings import ModelSettings
 from straightanswer.methods.base import MethodSettings
 
 METHODS = {
@@ -44,3 +45,12 @@ def _by_type(given: Any, info: ValidationInfo) -> Any:
 
 AnyMethod = Annotated[SerializeAsAny[MethodSettings], BeforeValidator(_by_type)]
 """A settings field that holds any method, chosen by its `type` key."""
+
+
+def models_in(settings: Any) -> Iterator[ModelSettings]:
+    """Yield every LLM that a method's settings name, however deep."""
+    if isinstance(settings, ModelSettings):
+        yield settings
+    elif isinstance(settings, MethodSettings | tuple):
+        for value in settings if isinstance(settings, tuple) else dict(settings).values():
+            yield from models_in(value)

@@ -1,9 +1,10 @@
 """A job: the store, budget and event loop that one command's runs and calls share."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -52,7 +53,7 @@ class Job:
         items: Iterable[Item],
         inputs: Sequence[str] = (),
         example_pool: Callable[[], Iterable[Item]] | None = None,
-    ) -> Iterator[Result]:
+    ) -> Generator[Result]:
         """Store and yield a result for each item, in order. `inputs` names where they are from.
 
         Closing the iterator early stops the run; what had finished stays in the store.
@@ -97,10 +98,7 @@ class Job:
         self.run_id = self.llm.run_id = run_id
         status: RunStatus = "stopped"
         try:
-            entries = Entries(self.store, run_id)
-            yield Context(
-                taxonomy, self.store, entries, self.llm, self.note, example_pool, self.workers
-            )
+            yield replace(self.context(taxonomy, run_id), example_pool=example_pool)
             if not self.llm.stopped:
                 status = "done"
         except BatchPending:
@@ -110,6 +108,11 @@ class Job:
             self.llm.run_id = outer_run
             if run_id:
                 finish_run(self.store, run_id, status, self.llm.stopped)
+
+    def context(self, taxonomy: Taxonomy, run_id: int | None = None) -> Context:
+        """Without a run, the context serves only to build a method and so check its settings."""
+        entries = Entries(self.store, run_id)
+        return Context(taxonomy, self.store, entries, self.llm, self.note, workers=self.workers)
 
     def wait(self, work: Awaitable[T]) -> T:
         """Run async work to its end on the job's event loop."""

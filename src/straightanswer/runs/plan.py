@@ -77,9 +77,14 @@ def plan_from_flags(
     return parse_settings(Plan, keys | {"strategy": strategy}, "settings")
 
 
-def keys_of(settings: MethodSettings) -> dict[str, Any]:
-    """Return the keys that were set, as YAML would write them."""
-    return {"type": settings.type} | settings.model_dump(by_alias=True, exclude_unset=True)
+def keys_of(value: Any) -> Any:
+    """Return the keys that were set, as YAML would. A dump would drop a server's password."""
+    if isinstance(value, tuple):
+        return [keys_of(entry) for entry in value]
+    if not isinstance(value, Settings):
+        return value
+    names = value.model_fields_set | ({"type"} if isinstance(value, MethodSettings) else set())
+    return {kebab(name): keys_of(getattr(value, name)) for name in names}
 
 
 def set_key(keys: dict[str, Any], dotted: str, value: Any) -> None:

@@ -15,6 +15,11 @@ def to_json(value: Any) -> str:
     return orjson.dumps(value, default=str, option=options).decode()
 
 
+def to_plain(value: Any) -> Any:
+    """Return a value as it would come back from the store."""
+    return orjson.loads(to_json(value))
+
+
 def exchange_facts(exchange: Exchange) -> dict[str, Any]:
     """Return all of an exchange but its two long texts, which are stored apart."""
     facts = {name: value for name in _FACTS if (value := getattr(exchange, name)) is not None}

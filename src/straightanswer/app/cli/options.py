@@ -1,9 +1,11 @@
 """Flags that several commands share, so that each is spelled and explained once."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
+
+from straightanswer.core.errors import InputError
 
 _METHOD = "Method"
 _CALLS = "LLM calls"
@@ -81,3 +83,39 @@ Batch = Annotated[
     bool,
     Option("--batch", help="Use the provider's half-price batch API.", rich_help_panel=_CALLS),
 ]
+
+_READING = "Reading"
+Respondents = Annotated[
+    list[str] | None,
+    Option(
+        "--respondent", metavar="NAME", help="Who answers. Repeatable.", rich_help_panel=_READING
+    ),
+]
+Askers = Annotated[
+    list[str] | None,
+    Option("--asker", metavar="NAME", help="Who asks. Repeatable.", rich_help_panel=_READING),
+]
+SplitRows = Annotated[
+    bool,
+    Option("--split", help="Split each table row into sub-questions.", rich_help_panel=_READING),
+]
+Column = Annotated[
+    str | None,
+    Option(metavar="NAME", help="This column's name in your table.", rich_help_panel=_READING),
+]
+
+
+def parse_keys(assignments: list[str] | None) -> dict[str, Any]:
+    """Read `--set KEY=VALUE` flags. Values are YAML, so numbers, booleans and lists work."""
+    import yaml
+
+    keys = {}
+    for assignment in assignments or ():
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"--set {assignment}: write it as KEY=VALUE.")
+        try:
+            keys[key.strip()] = yaml.safe_load(value)
+        except yaml.YAMLError:
+            keys[key.strip()] = value
+    return keys
