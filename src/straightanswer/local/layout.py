@@ -17,6 +17,8 @@ TOKENIZER = "tokenizer.json"
 RANKER = "ranker.npz"
 TAXONOMY = "taxonomy.yaml"
 FILES = (ENCODER, TOKENIZER, RANKER, TAXONOMY, MANIFEST)
+# While `train` runs, the folder also holds a folder of this name and a key.
+CHECKPOINT_PREFIX = "checkpoint-"
 # The fields of a window that the encoder takes.
 INPUTS = ("tokens", "slots", "features", "summary")
 
@@ -24,7 +26,7 @@ INPUTS = ("tokens", "slots", "features", "summary")
 class Measured(Settings):
     """Scores of the exported model on one labelled set. Intervals are 95%, by interview."""
 
-    # The kind of text and who labelled it, in words that a report can quote.
+    # The set and who labelled it, in words that a report can quote.
     data: str
     items: int
     clarity_f1: float

@@ -5,15 +5,16 @@ fades over a few thousand.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from pydantic import Field
 
 from straightanswer.core.decision import Calibration, Floats, calibrated, decide
 from straightanswer.core.errors import InputError
 from straightanswer.core.gold import Gold
+from straightanswer.core.settings import Settings
 from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.scoring import metrics
 
@@ -27,13 +28,12 @@ _TEMPERATURE_PULL, _BIAS_PULL = 4.0, 6.0
 _STATED_WEIGHT = 30
 
 
-@dataclass(frozen=True, slots=True)
-class SureTargets:
+class SureTargets(Settings):
     """The share of sure verdicts with which an annotator must agree."""
 
-    clarity: float = 0.9
-    word: float = 0.7
-    unanswered: float = 0.9
+    clarity: float = Field(0.9, ge=0, le=1)
+    word: float = Field(0.7, ge=0, le=1)
+    unanswered: float = Field(0.9, ge=0, le=1)
 
 
 def fit_calibration(

@@ -1,0 +1,1 @@
+"""Training the small encoder that `local` runs."""

@@ -1,0 +1,79 @@
+"""What training starts from: a model that `train` made, or a pretrained encoder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+import transformers
+from tokenizers import Tokenizer
+
+from straightanswer.core.errors import InputError
+from straightanswer.core.taxonomy import Taxonomy
+from straightanswer.learning.encoder.graph import from_onnx
+from straightanswer.learning.encoder.network import HEAD_SIZE, Network
+from straightanswer.learning.encoder.recipe import BUNDLED_BASE, Recipe
+from straightanswer.local import layout
+from straightanswer.local.model import LocalModel
+from straightanswer.local.ranker import Ranker
+from straightanswer.local.text import Splitter
+
+
+@dataclass(frozen=True, slots=True)
+class Base:
+    network: Network
+    split: Splitter
+    ranker: Ranker | None
+
+
+def _trained_folder(recipe: Recipe) -> Path | None:
+    """Return the folder of the base, if it is one that `train` wrote."""
+    folder = layout.BUNDLED if recipe.base == BUNDLED_BASE else Path(recipe.base).expanduser()
+    return folder if folder == layout.BUNDLED or (folder / layout.MANIFEST).is_file() else None
+
+
+def known_labels(recipe: Recipe) -> tuple[str, ...]:
+    """Return the labels that the base has learned already."""
+    folder = _trained_folder(recipe)
+    return LocalModel.load(folder).taxonomy.labels if folder else ()
+
+
+def load_base(recipe: Recipe, taxonomy: Taxonomy) -> Base:
+    torch.manual_seed(recipe.seed)
+    folder = _trained_folder(recipe)
+    base = _trained(folder, taxonomy) if folder else _pretrained(recipe.base, taxonomy)
+    if recipe.window > (longest := base.network.encoder.config.max_position_embeddings):
+        raise InputError(f"{recipe.base} reads {longest} tokens at most. Set a smaller window.")
+    return base
+
+
+def _trained(folder: Path, taxonomy: Taxonomy) -> Base:
+    known = LocalModel.load(folder).taxonomy.labels
+    network = from_onnx(folder / layout.ENCODER)
+    old, network.output = network.output, torch.nn.Linear(HEAD_SIZE, len(taxonomy.labels))
+    for row, label in enumerate(taxonomy.labels):
+        if label in known:
+            network.output.weight.data[row] = old.weight.data[known.index(label)]
+            network.output.bias.data[row] = old.bias.data[known.index(label)]
+    split = Splitter(Tokenizer.from_file(str(folder / layout.TOKENIZER)))
+    return Base(network, split, Ranker.load(folder / layout.RANKER))
+
+
+def _pretrained(name: str, taxonomy: Taxonomy) -> Base:
+    # Its report that the pretrained head goes unused would read as a fault.
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        config = transformers.AutoConfig.from_pretrained(name)
+        if config.model_type != "bert" or config.hidden_act != "gelu":
+            raise InputError(
+                f"{name} is a {config.model_type} model. The base must be of the BERT type, "
+                "such as cross-encoder/ms-marco-MiniLM-L12-v2 or google-bert/bert-base-uncased."
+            )
+        encoder = transformers.BertModel.from_pretrained(
+            name, attn_implementation="eager", add_pooling_layer=False, dtype=torch.float32
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name).backend_tokenizer
+    except (OSError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"The base model {name} could not be loaded: {cause}") from error
+    return Base(Network(encoder, len(taxonomy.labels)), Splitter(tokenizer), None)
