@@ -73,9 +73,9 @@ class Prompter(Generic[T]):
         self._shows_examples = template.uses(*SHOWS_EXAMPLES)
         self._retriever = None
         if model.retrieval and self._shows_examples:
-            from straightanswer.methods.prompting.retrieval import Retriever
+            from straightanswer.methods.prompting.retrieval import retriever_for
 
-            self._retriever = Retriever(model, context)
+            self._retriever = retriever_for(model, context)
         elif model.retrieval:
             context.note(f"The {stage} prompt has no {{examples}}, so nothing is retrieved for it.")
         self._chat = context.llm.model(model.plain)

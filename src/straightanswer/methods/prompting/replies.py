@@ -6,9 +6,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from straightanswer.core.errors import InputError
 from straightanswer.core.exchange import Exchange
 from straightanswer.core.taxonomy import Taxonomy, label_key
 from straightanswer.llm.chat import UnreadableReply
+from straightanswer.methods.prompting.parsing import (
+    json_list,
+    json_object,
+    pattern_matches,
+    tagged_fields,
+    text_of,
+)
 from straightanswer.methods.prompting.settings import Format, PromptedModel
 
 T = TypeVar("T")
@@ -16,7 +24,6 @@ T = TypeVar("T")
 LEVELS = ("High", "Medium", "Low")
 TEXT = {"type": "string"}
 
-_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 # Text cannot be written to fit an arbitrary pattern, so a dry run's reply is marked as such.
 _STAND_IN = "\0dry run: "
 _QUOTE_HINT = "the words of the reply that decide the label, copied exactly, one sentence at most"
@@ -89,7 +96,7 @@ def label_form(
             f"<evidence>{_QUOTE_HINT}; leave it empty if none do</evidence>\n"
             f"<confidence>{' | '.join(LEVELS)}</confidence>\n"
             f"<label>{listed}</label>",
-            lambda reply: read_tags(reply, choices),
+            lambda reply: reading_of(tagged_fields(reply), choices),
             lambda exchange: f"<label>{assumed(exchange)}</label>",
             expected_tokens=170,
         )
@@ -97,8 +104,8 @@ def label_form(
         pattern = model.pattern.compiled()
         return Form(
             f"Name one of: {listed}. Reply in text that matches this pattern: {pattern.pattern}",
-            lambda reply: _read_pattern(reply, pattern, choices),
-            lambda exchange: _STAND_IN + assumed(exchange),
+            lambda reply: reading_of(_matches(reply, pattern)[0], choices),
+            lambda exchange: _STAND_IN + json.dumps([assumed(exchange)]),
             expected_tokens=100,
         )
     return Form(
@@ -108,6 +115,36 @@ def label_form(
         lambda exchange: json.dumps({"name": assumed(exchange)}),
         expected_tokens=90,
         schema=object_schema(**label_properties(choices)),
+    )
+
+
+def list_form(
+    model: PromptedModel,
+    key: str,
+    holding: str,
+    entry_schema: Mapping[str, Any],
+    read: Callable[[list[Any]], T],
+    likely: Callable[[Exchange], Sequence[str]],
+    expected_tokens: int,
+) -> Form[T]:
+    """Return the model's format for a list: JSON, or every match of its pattern."""
+    chosen = model.format_or("json_object")
+    if chosen == "tags":
+        raise InputError(f"response-format: a list of {key} needs 'json_object' or 'text'.")
+    if chosen == "text" and model.pattern:
+        pattern = model.pattern.compiled()
+        return Form(
+            f"Write each of the {key} so that it matches this pattern: {pattern.pattern}",
+            lambda reply: read(_matches(reply, pattern)),
+            lambda exchange: _STAND_IN + json.dumps(likely(exchange)),
+            expected_tokens,
+        )
+    return Form(
+        f'Reply with one JSON object and nothing else. Its key "{key}" holds a list of {holding}',
+        lambda reply: read(json_list(reply)),
+        lambda exchange: json.dumps(likely(exchange)),
+        expected_tokens,
+        schema=object_schema(**{key: {"type": "array", "items": entry_schema}}),
     )
 
 
@@ -139,97 +176,23 @@ def object_schema(**properties: Any) -> dict[str, Any]:
     }
 
 
-def json_values(reply: str) -> list[Any]:
-    """Return the outermost JSON objects and arrays in a reply, skipping prose and fences."""
-    decoder, values, position = json.JSONDecoder(strict=False), [], 0
-    reply = _THINKING.sub("", reply)
-    for opening in re.finditer(r"[{\[]", reply):
-        if opening.start() >= position:
-            try:
-                value, position = decoder.raw_decode(reply, opening.start())
-            except json.JSONDecodeError as error:
-                # What lies inside a broken value may be quoted transcript text.
-                unclosed = error.msg.startswith("Unterminated")
-                position = len(reply) if unclosed else error.pos
-            except (RecursionError, ValueError):
-                break
-            else:
-                values.append(value)
-    return values
-
-
-def json_object(reply: str, *keys: str) -> dict[str, Any]:
-    """Return the last object with one of these keys: an earlier one may be a quotation."""
-    for value in reversed(json_values(reply)):
-        if isinstance(value, dict):
-            fields = {name.lower(): entry for name, entry in value.items()}
-            if any(key in fields for key in keys):
-                return fields
-    raise UnreadableReply(f"the reply holds no JSON object with '{keys[0]}'")
-
-
-def json_list(reply: str) -> list[Any]:
-    """Return the list that a reply gives, bare or under any key, since prompts name it freely."""
-    for value in reversed(json_values(reply)):
-        for entry in value.values() if isinstance(value, dict) else [value]:
-            if isinstance(entry, list) and entry:
-                return entry
-    raise UnreadableReply("the reply holds no JSON list")
-
-
 def reading_of(fields: Mapping[str, Any], choices: Choices) -> Reading:
     stated, quote = fields.get("confidence"), fields.get("evidence", fields.get("quote"))
     return Reading(
         choices.resolve(fields.get("name", fields.get("label"))),
-        _text(fields.get("explanation")),
+        text_of(fields.get("explanation")),
         quote if isinstance(quote, str) else None,
         _number(stated),
         _level(stated),
     )
 
 
-def read_tags(reply: str, choices: Choices) -> Reading:
-    """Read a tagged reply. Tags inside the analysis or the evidence are quotations."""
-    rest = _THINKING.sub("", reply)
-    fields: dict[str, str] = {}
-    for tag, key in (("analysis", "explanation"), ("evidence", "evidence")):
-        if not (opened := re.search(f"<{tag}>", rest, re.IGNORECASE)):
-            continue
-        closed = list(re.finditer(f"</{tag}>", rest[opened.end() :], re.IGNORECASE))
-        if closed:
-            inside = rest[opened.end() :]
-            fields[key] = inside[: closed[-1].start()]
-            rest = rest[: opened.start()] + inside[closed[-1].end() :]
-        elif not rest.rstrip().lower().endswith("</label>"):
-            raise UnreadableReply(f"the reply stops inside <{tag}>")
-    for tag in ("confidence", "label"):
-        if found := re.findall(f"<{tag}>([^<]*)</{tag}>", rest, re.IGNORECASE):
-            fields[tag] = found[-1]
-    if "label" not in fields:
-        raise UnreadableReply("the reply has no <label>")
-    return reading_of(fields, choices)
-
-
-def pattern_matches(reply: str, pattern: re.Pattern[str]) -> list[dict[str, Any]]:
-    """Return each match's named groups, with what it picks out under `name`."""
-    return [
-        {"name": match[min(pattern.groups, 1)], "explanation": reply} | match.groupdict()
-        for match in pattern.finditer(_THINKING.sub("", reply))
-    ]
-
-
-def _read_pattern(reply: str, pattern: re.Pattern[str], choices: Choices) -> Reading:
+def _matches(reply: str, pattern: re.Pattern[str]) -> list[dict[str, Any]]:
     if reply.startswith(_STAND_IN):
-        return Reading(reply.removeprefix(_STAND_IN))
+        return [{"name": name} for name in json_list(reply)]
     if not (matches := pattern_matches(reply, pattern)):
         raise UnreadableReply("the reply does not match the pattern")
-    return reading_of(matches[0], choices)
-
-
-def _text(value: object) -> str | None:
-    # A JSON escape can spell half a surrogate pair, which no file or store accepts.
-    clean = value.encode(errors="replace").decode().strip() if isinstance(value, str) else None
-    return clean or None
+    return matches
 
 
 def _number(stated: object) -> float | None:

@@ -1,17 +1,20 @@
 """A model together with how it is prompted."""
 
 import re
+from collections.abc import Mapping
 from functools import reduce
 from operator import or_
-from typing import ClassVar, Literal, Self
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from straightanswer.core.errors import InputError
-from straightanswer.core.settings import ConfigPath, Settings, suggest
+from straightanswer.core.settings import ConfigPath, Settings, resolve_path, suggest
 from straightanswer.llm.settings import ModelSettings
 from straightanswer.methods.base import MethodSettings
 from straightanswer.methods.prompting.template import PromptText, bundled_prompt
+from straightanswer.reading import hub
 
 Format = Literal["json_object", "tags", "text"]
 
@@ -59,9 +62,25 @@ class RagSettings(Settings):
     embedding_index: Literal["qa_question", "qa_answer", "qa_question_and_answer"] = (
         "qa_question_and_answer"
     )
-    examples: ConfigPath | None = None
+    # Any labelled input that `label` takes.
+    examples: str | None = None
     # A provider's model, or the hub name or folder of an ONNX model to run on this machine.
     embedding_model: ModelSettings | str | None = None
+
+    @field_validator("examples", mode="before")
+    @classmethod
+    def _file_or_benchmark(cls, given: Any, info: ValidationInfo) -> Any:
+        if not isinstance(given, str | Path) or str(given).startswith(hub.PREFIX):
+            return given
+        return str(resolve_path(Path(given), info))
+
+    @field_validator("embedding_model", mode="before")
+    @classmethod
+    def _remote_or_local(cls, given: Any, info: ValidationInfo) -> Any:
+        if isinstance(given, str | Path) and (folder := resolve_path(Path(given), info)).is_dir():
+            return str(folder)
+        remote = isinstance(given, Mapping) or (isinstance(given, str) and ":" in given)
+        return ModelSettings.model_validate(given) if remote else given
 
 
 class PromptedModel(ModelSettings):
