@@ -1,6 +1,7 @@
 """Files that `label` wrote, and other tables of labels, read back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,19 @@ from straightanswer.core.result import ROW_FIELDS, Correction, Result
 from straightanswer.core.settings import suggest
 from straightanswer.core.taxonomy import Taxonomy, label_key
 from straightanswer.core.verdict import Verdict
+from straightanswer.reading import hub
 from straightanswer.reading.inputs import ReadOptions, Source, expand
-from straightanswer.reading.sources import ignore
+from straightanswer.reading.sources import ignore, suffix_of
 from straightanswer.reading.tables.cells import IsHeader, as_flag, as_nested, as_number, as_text
 from straightanswer.reading.tables.exchanges import items_from_rows
-from straightanswer.reading.tables.rows import having, read_rows
+from straightanswer.reading.tables.rows import FORMATS, having, read_rows
+from straightanswer.store.corrections import corrected_results
+from straightanswer.store.database import Store
+from straightanswer.store.runs import find_run
+
+ResultsGiven = str | Path | int | Iterable[Result]
+"""A file that `label` wrote, the name or number of a stored run, or results in memory."""
+TaxonomyGiven = str | Path | Taxonomy | None
 
 HAS_PREDICTIONS = having("clarity", "evasion", "prediction")
 _ROW_FIELDS = frozenset(ROW_FIELDS)
@@ -115,3 +124,35 @@ def _levels(
     if coarse:
         clarity = taxonomy.find_clarity(coarse) or levels_of(coarse, taxonomy, place_of(item))[0]
     return clarity, evasion
+
+
+@contextmanager
+def opened(
+    results: ResultsGiven, taxonomy: TaxonomyGiven = None, store: str | Path | None = None
+) -> Iterator[tuple[Iterable[Result], Taxonomy]]:
+    """Yield results as a stream, with their taxonomy, from a file, a stored run or memory."""
+    if not isinstance(results, str | Path | int):
+        yield results, Taxonomy.named(taxonomy or getattr(results, "taxonomy", None))
+    elif names_file(results):
+        named = Taxonomy.named(taxonomy)
+        yield read_results(str(results), named), named
+    else:
+        with Store.open(store) as database:
+            try:
+                run = find_run(database, str(results))
+            except InputError as error:
+                raise InputError(f"{results}: there is no such file. {error}") from error
+            yield corrected_results(database, run), run.taxonomy
+
+
+def names_file(given: ResultsGiven) -> bool:
+    """Tell a file from the name or number of a stored run."""
+    if not isinstance(given, str):
+        return isinstance(given, Path)
+    named = given == "-" or given.startswith(hub.PREFIX) or suffix_of(given) in FORMATS
+    return named or Path(given).expanduser().exists()
+
+
+def check_not_input(output: Path, *inputs: str | Path | None) -> None:
+    if any(given and Path(given).resolve() == output.resolve() for given in inputs):
+        raise InputError(f"{output}: this is one of the inputs. Name another file to write.")

@@ -99,7 +99,7 @@ def _parts(
     if table_format is None:
         # The reader goes by the suffix, and the bytes are unpacked already.
         name = source.name[:-3] if source.name.lower().endswith(".gz") else source.name
-        yield transcript.read_transcript(source.read(), name, *roles)
+        yield transcript.read_transcript(source.read(), name, *roles, debates=options.debates)
         return
     if table_format == "json" and not records.holds_json_lines(source):
         value = records.load_json(source)

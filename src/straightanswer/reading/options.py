@@ -7,6 +7,8 @@ class ReadOptions(Settings):
     # In transcripts: who answers and who asks, in place of the roles that are found.
     respondents: tuple[str, ...] = ()
     askers: tuple[str, ...] = ()
+    # Read a parliament's debates as well as its question sessions.
+    debates: bool = False
     # In tables: the names of columns that are not called what is usual.
     question_column: str | None = None
     answer_column: str | None = None

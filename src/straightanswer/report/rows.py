@@ -34,10 +34,16 @@ def check_output(path: Path, suffixes: Collection[str] = SUFFIXES) -> None:
         raise InputError(f"{path}: cannot be written: {error.strerror}.") from error
 
 
-def write_rows(rows: Rows, path: Path, columns: Sequence[str] = ()) -> int:
+def write_rows(
+    rows: Rows,
+    path: Path,
+    columns: Sequence[str] = (),
+    choices: Mapping[str, Sequence[str]] | None = None,
+) -> int:
     """Write rows in the format of the path's suffix, and return how many there were.
 
     Rows may differ in their columns. `columns` come first, and are written even with no rows.
+    `choices` gives columns of a workbook a list to pick from.
     """
     check_output(path)
     suffix = path.suffix.lower()
@@ -50,7 +56,7 @@ def write_rows(rows: Rows, path: Path, columns: Sequence[str] = ()) -> int:
             if suffix == ".xlsx":
                 from straightanswer.report.workbook import write_workbook
 
-                write_workbook(spool, partial)
+                write_workbook(spool, partial, choices or {})
             elif suffix == ".parquet":
                 from straightanswer.report.parquet import write_parquet
 

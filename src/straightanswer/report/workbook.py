@@ -1,6 +1,6 @@
 """Excel output. What does not fit a cell or a sheet goes on in the next one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ MAX_COLUMNS = 16_384
 _WIDEST = 60
 
 
-def write_workbook(spool: Spool, path: Path) -> None:
+def write_workbook(spool: Spool, path: Path, choices: Mapping[str, Sequence[str]]) -> None:
     parts = dict.fromkeys(spool.columns, 1)
     widths = {name: len(name) + 4 for name in spool.columns}
     for row in spool:
@@ -41,11 +41,21 @@ def write_workbook(spool: Spool, path: Path) -> None:
             for at, (name, part) in enumerate(header):
                 sheet.set_column(at, at, min(widths[name], _WIDEST), top)
                 sheet.write_string(0, at, continuation(name, part + 1) if part else name, bold)
+                _offer(sheet, at, choices.get(name, ()), top)
             sheet.freeze_panes(1, 0)
             sheet.autofilter(0, 0, min(spool.count - first, MAX_ROWS), max(len(header) - 1, 0))
             for number, row in enumerate(islice(rows, MAX_ROWS), 1):
                 for at, cell in _placed(row, parts):
                     _write(sheet, number, at, cell)
+
+
+def _offer(sheet: Any, column: int, choices: Sequence[str], style: Any) -> None:
+    # Excel keeps the list as one short text, with commas between the choices.
+    listed = ",".join(choices)
+    if choices and len(listed) <= 255 and listed.count(",") < len(choices) and '"' not in listed:
+        rule = {"validate": "list", "source": list(choices), "error_type": "warning"}
+        sheet.data_validation(1, column, MAX_ROWS, column, rule)
+        sheet.set_column(column, column, max(map(len, choices)) + 2, style)
 
 
 def _cell(value: Any) -> Any:

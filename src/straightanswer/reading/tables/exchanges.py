@@ -59,9 +59,9 @@ def items_from_rows(
                 facts |= {} if value is None else {field: value}
         if "sub_question" in given and _OUR_ID.fullmatch(str(given.get("id"))):
             del carried[columns["id"]]
-            # A result keeps its id when a person has fixed its sub-question. Any other row gets
-            # the id of its text, which is the same one unless the text was edited.
-            facts["id"] = given["id"] if "status" in given else None
+            # A result or a row of a coding sheet keeps its id, as its sub-question may have been
+            # fixed. Any other row gets the id of its text: the same one, unless it was edited.
+            facts["id"] = given["id"] if "status" in given or "coder" in cells else None
         passages = _passages(given.get("passages"), answer, facts.get("respondent"))
         if passages is not None:
             carried.pop(columns["passages"], None)
