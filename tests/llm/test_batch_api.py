@@ -41,13 +41,13 @@ async def test_failed_requests_go_into_the_next_batch(command, server):
 
 async def test_results_outlast_the_command_that_fetched_them(command, server, store):
     server.batches_end = True
-    await command(["a", "private"])
+    await command(["a", "hushed"])
     await command("a")
     server.batches.clear()
-    outcomes, session = await command(["a", "private"])
-    assert outcomes == ["a", "private"]
+    outcomes, session = await command(["a", "hushed"])
+    assert outcomes == ["a", "hushed"]
     delete_runs(store, [session.run_id])
-    assert "private" not in "".join(store.db.iterdump())
+    assert "hushed" not in "".join(store.db.iterdump())
 
 
 async def test_a_batch_that_cannot_be_fetched_is_not_submitted_again(command, server):

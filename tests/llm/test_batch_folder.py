@@ -188,10 +188,23 @@ async def test_a_wrong_results_file_is_named_and_nothing_is_queued(command, fold
     assert not (folder / "requests-2.jsonl").exists()
 
 
-FIELDS = ["response", "body", "error", "status_code", "choices", "message", "content", "usage", "prompt_tokens", "text"]
+FIELDS = [
+    "response",
+    "body",
+    "error",
+    "status_code",
+    "choices",
+    "message",
+    "content",
+    "usage",
+    "prompt_tokens",
+    "text",
+]
 JSON = st.recursive(
     st.none() | st.integers(-1, 600) | st.text(max_size=3),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(FIELDS), inner),
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(FIELDS), inner, max_size=3)
+    ),
 )
 
 

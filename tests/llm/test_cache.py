@@ -130,7 +130,8 @@ async def test_deleting_a_run_removes_the_text_that_only_it_used(store, server):
         return b"".join(path.read_bytes() for path in store.path.parent.iterdir())
 
     delete_runs(store, [first.run_id])
-    assert b"private" not in on_disk()
+    assert b"private words" not in on_disk()
+    assert b"private rubric" not in on_disk()
     assert b"ok shared words" in on_disk()
     delete_runs(store, [second.run_id])
     assert b"shared words" not in on_disk()

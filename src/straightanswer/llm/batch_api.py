@@ -7,11 +7,9 @@ from typing import TYPE_CHECKING, Any
 from straightanswer.core.errors import InputError
 from straightanswer.llm.batches import Queued, Waiting, ticket_of, within_limits
 from straightanswer.llm.calls import Cause, Fault, Response
-from straightanswer.llm.chat import CallFailed
-from straightanswer.llm.providers import address
-from straightanswer.llm.settings import ModelSettings, public_url
+from straightanswer.llm.settings import ModelSettings
 from straightanswer.store import batches
-from straightanswer.store.calls import Usage, save_prompt
+from straightanswer.store.calls import save_prompt
 
 if TYPE_CHECKING:
     from straightanswer.llm.batch_services import BatchService
@@ -100,11 +98,12 @@ class BatchApi:
         service, dispatcher = self._service(settings), self._session.dispatcher
         name = self._names[batch_id] = service.name(handle)
         try:
-            results = await dispatcher.send(
-                public_url(address(settings)), lambda: service.results(handle), Usage
+            results = await service.results(handle)
+        except Fault as fault:
+            dispatcher.stop(
+                f"Batch {name} could not be fetched: {fault}\nRun the same command to try again. "
+                "If the batch is gone for good, run it without --batch."
             )
-        except CallFailed as failure:
-            dispatcher.stop(f"Batch {name} could not be fetched: {failure}")
             return
         if isinstance(results, Fault):
             batches.close_batch(self._store, batch_id, {})

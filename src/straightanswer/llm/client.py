@@ -104,7 +104,7 @@ class Client:
             raise Fault(Cause.FATAL, f"{self.settings.title}: {message}") from None
         except (exceptions.AgentRunError, httpx2.HTTPError, self._sdk_error) as error:
             raise as_fault(error, self.settings) from None
-        except (ValueError, TypeError, LookupError, AttributeError) as error:
+        except (ValueError, TypeError, LookupError, AttributeError, AssertionError) as error:
             # The SDKs do not validate a body before they use it.
             message = f"the response was malformed ({type(error).__name__})"
             raise Fault(Cause.SERVER, message) from None

@@ -93,7 +93,7 @@ class Session:
                 "--batch-dir writes the requests of any model to files."
             )
         tariff = self._tariff(settings)
-        self._check(tariff, needs_server=not self.options.batch_dir)
+        self._check(tariff, needs_server=not (self.options.batch_dir or self.options.dry_run))
         return Model(self, tariff)
 
     def embedder(self, settings: ModelSettings) -> Embedder:
