@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from straightanswer.api.label import as_inputs
 from straightanswer.core.errors import InputError, StraightAnswerError
 from straightanswer.core.files import replacing
 from straightanswer.core.gold import gold_of
@@ -15,7 +16,7 @@ from straightanswer.learning.calibrating import Sample, fit_sample, held_out_ver
 from straightanswer.llm.settings import CallOptions
 from straightanswer.methods.cascade import CascadeSettings
 from straightanswer.methods.fits import Fit, Fitted, saved_fit_path
-from straightanswer.reading.inputs import Inputs, read_items
+from straightanswer.reading.inputs import read_items
 from straightanswer.reading.sources import ignore
 from straightanswer.runs.job import Job
 from straightanswer.runs.plan import plan_from_flags
@@ -34,7 +35,7 @@ class Calibrated:
 
 
 def calibrate(
-    data: Inputs,
+    data: Any,
     *,
     out: str | Path | None = None,
     method: str | None = None,
@@ -55,10 +56,12 @@ def calibrate(
         everything = plan.strategy.model_copy(update={"share": 1.0, "threshold": None})
         plan = plan.model_copy(update={"strategy": everything})
     labels, name = plan.labels, plan.strategy.type
-    items = [item for item in read_items(data, on_note=on_note) if gold_of(item, labels).labels]
+    inputs = as_inputs(data)
+    origin = str(data) if isinstance(data, str | Path) else "the rows given"
+    items = [item for item in read_items(inputs, on_note=on_note) if gold_of(item, labels).labels]
     if len(items) < FEWEST_ITEMS:
         raise InputError(
-            f"{data}: calibration needs {FEWEST_ITEMS} rows with a gold label (evasion_label, "
+            f"{origin}: calibration needs {FEWEST_ITEMS} rows with a gold label (evasion_label, "
             f"clarity_label or annotator1), and this has {len(items)}. Two hundred work well."
         )
     given = {key: value for key, value in call_options.items() if value is not None}
@@ -66,7 +69,7 @@ def calibrate(
         built = plan.strategy.build(job.context(labels))
         if not isinstance(built, Fitted):
             raise InputError(f"The method '{name}' gives no probabilities to calibrate.")
-        results = list(job.label(plan, items, [str(data)]))
+        results = list(job.label(plan, items, [origin]))
     if job.llm.stopped:
         raise StraightAnswerError(job.llm.stopped)
 

@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from straightanswer.api.result_rows import check_not_input
 from straightanswer.core.errors import InputError, StraightAnswerError
 from straightanswer.core.exchange import Exchange, Item
 from straightanswer.core.result import ROW_FIELDS, Result
@@ -72,7 +73,7 @@ class Labelling:
         )
         roles = {"respondents": _listed(respondent), "askers": _listed(asker)}
         self._reading, self.calls = _reading_and_calls(options | roles, self._config)
-        self._inputs = [source for given in inputs for source in _as_inputs(given)]
+        self._inputs = [source for given in inputs for source in as_inputs(given)]
         if not self._inputs and not self._config:
             raise InputError("Name a transcript, a table or a folder to label.")
         self._store, self._scheduler, self._note = store, scheduler, on_note
@@ -119,10 +120,7 @@ class Labelling:
         path = Path(path)
         rows.check_output(path, OUTPUT_SUFFIXES)
         self._output = path.resolve()
-        if any(
-            isinstance(g, str | Path) and Path(g).resolve() == self._output for g in self._inputs
-        ):
-            raise InputError(f"{path}: this is also an input. Name another file to write.")
+        check_not_input(path, *(given for given in self._inputs if isinstance(given, str | Path)))
         results = self if results is None else results
         if path.suffix.lower() == ".html":
             from straightanswer.report.html import write_report
@@ -230,7 +228,8 @@ def _listed(names: Names) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names or ())
 
 
-def _as_inputs(given: Any) -> list[Any]:
+def as_inputs(given: Any) -> list[Any]:
+    """Return what the readers take, from a path, a data frame or a list of paths or rows."""
     if isinstance(given, Input):
         return [given]
     records = given.to_dict("records") if hasattr(given, "iloc") else given

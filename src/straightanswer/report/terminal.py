@@ -93,7 +93,8 @@ class _ExchangeWriter:
             return f"{word} ({result.label}), as reviewed by a person"
         if word in (UNSURE, INTERRUPTED):
             other = f", or {result.runner_up}" if result.runner_up and word == UNSURE else ""
-            return f"{word}: leans to {plain_word(result.label, self.taxonomy)} ({result.label}{other})"
+            leaning = plain_word(result.label, self.taxonomy)
+            return f"{word}: leans to {leaning} ({result.label}{other})"
         return f"{word} ({result.label})" if word != result.label else word
 
     def _line(self, text: str, indent: int = 0, style: str = "") -> str:

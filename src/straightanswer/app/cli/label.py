@@ -47,6 +47,7 @@ def label(
     ] = None,
     respondent: options.Respondents = None,
     asker: options.Askers = None,
+    debates: options.Debates = False,
     split: options.SplitRows = False,
     split_with: Annotated[
         str | None,
@@ -101,6 +102,7 @@ def label(
         store=False if no_store else store,
         scheduler=scheduler,
         on_note=say,
+        debates=debates,
         split=split,
         question_column=question_column,
         answer_column=answer_column,

@@ -95,6 +95,10 @@ Askers = Annotated[
     list[str] | None,
     Option("--asker", metavar="NAME", help="Who asks. Repeatable.", rich_help_panel=_READING),
 ]
+Debates = Annotated[
+    bool,
+    Option("--debates", help="Also read a parliament's debates.", rich_help_panel=_READING),
+]
 SplitRows = Annotated[
     bool,
     Option("--split", help="Split each table row into sub-questions.", rich_help_panel=_READING),

@@ -13,6 +13,7 @@ from straightanswer.methods.packing.codes import Codes
 from straightanswer.methods.packing.packs import Members, Pack, write_pack
 from straightanswer.methods.prompting.blocks import examples_block, guides_block
 from straightanswer.methods.prompting.library import BUNDLED, Example, Library, pick
+from straightanswer.methods.prompting.retrieval import retriever_for
 from straightanswer.methods.prompting.settings import PromptedSettings
 from straightanswer.methods.prompting.template import Template
 
@@ -68,11 +69,7 @@ class PackedPrompt:
             ),
         }
         self._template.check([*self._fixed, "examples", "items"], "packed prompt", needs=["items"])
-        self._retriever = None
-        if model.retrieval:
-            from straightanswer.methods.prompting.retrieval import Retriever
-
-            self._retriever = Retriever(model, context)
+        self._retriever = retriever_for(model, context)
 
         instructions = "".join(self._render("", pick(self._pool, examples)))
         self.tokens = estimate_tokens(instructions)
