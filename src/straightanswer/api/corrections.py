@@ -1,4 +1,4 @@
-"""Correcting labels, reviewing a run most doubtful first, and exporting the work for training."""
+"""Correcting labels, and exporting the corrections as training data."""
 
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -14,15 +14,12 @@ from straightanswer.core.settings import suggest
 from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.report.rows import check_output, exchange_row, write_rows
 from straightanswer.store.corrections import (
-    by_doubt,
     corrected_positions,
     corrections_of,
+    result_at,
     save_correction,
-    undo_correction,
-    with_corrections,
 )
 from straightanswer.store.database import Store
-from straightanswer.store.results import stored_results
 from straightanswer.store.runs import Run, find_run, list_runs
 
 
@@ -47,33 +44,6 @@ def correct(
         save_correction(opened, result.id, correction, labels)
     uncorrected = Result.build(result.item, result.verdict, result.method, labels)
     return uncorrected.corrected(correction, labels)
-
-
-class Review:
-    """One stored run under review. Its results go by number, counted from 1."""
-
-    def __init__(self, store: Store, run: Run) -> None:
-        self.store = store
-        self.run = run
-
-    def result(self, number: int) -> Result:
-        found = next(stored_results(self.store, self.run, number - 1), None) if number > 0 else None
-        if found is None:
-            raise InputError(f"Run {self.run.id} has no question {number}.")
-        return with_corrections(self.store, [found], self.run.taxonomy)[0]
-
-    def queue(self) -> list[tuple[int, bool]]:
-        """Return every number, most doubtful first, with whether a person has decided it."""
-        order = by_doubt(self.store, self.run.id)
-        made = corrections_of(self.store, [key for _, key in order], self.run.taxonomy)
-        decided = {key for key, one in made.items() if one.label or one.not_a_question}
-        return [(position + 1, key in decided) for position, key in order]
-
-    def undo(self, reviewer: str) -> int | None:
-        """Take back the reviewer's last decision in this run, and return its result's number."""
-        undone = undo_correction(self.store, self.run.id, person_name(reviewer))
-        order = by_doubt(self.store, self.run.id) if undone else []
-        return next((position + 1 for position, key in order if key == undone), None)
 
 
 def export_corrections(
@@ -132,10 +102,9 @@ def _changes(
 
 
 def _labelled_by_people(store: Store, run: Run) -> Iterator[Result]:
-    review = Review(store, run)
     for position in corrected_positions(store, run.id):
-        result = review.result(position + 1)
-        if result.labelled_by == "person" and result.label:
+        result = result_at(store, run, position)
+        if result and result.labelled_by == "person" and result.label:
             yield result
 
 

@@ -17,13 +17,6 @@ def save_codes(store: Store, coder: str, labels: Mapping[str, str]) -> None:
         )
 
 
-def drop_code(store: Store, coder: str, exchange_id: str) -> None:
-    with store.writing() as db:
-        db.execute(
-            "DELETE FROM blind_codes WHERE exchange_id = ? AND coder = ?", (exchange_id, coder)
-        )
-
-
 def blind_codes(store: Store) -> Codes:
     """Return every blind code in the store."""
     codes: Codes = {}

@@ -29,6 +29,12 @@ def corrected_results(
         yield from with_corrections(store, page, run.taxonomy)
 
 
+def result_at(store: Store, run: Run, position: int) -> Result | None:
+    """Return one stored result, with any correction applied."""
+    found = list(islice(stored_results(store, run, position), 1))
+    return next(iter(with_corrections(store, found, run.taxonomy)), None)
+
+
 def corrections_of(
     store: Store, exchange_ids: Sequence[str], taxonomy: Taxonomy
 ) -> dict[str, Correction]:

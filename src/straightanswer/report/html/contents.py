@@ -13,7 +13,7 @@ from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.methods.accuracy import measured_accuracy
 from straightanswer.report.html.scored import Scored
 from straightanswer.report.html.tones import tones
-from straightanswer.report.html.transcript import Finding, Group, groups
+from straightanswer.report.html.transcript import Finding, Thread, threads
 from straightanswer.report.summary import UNNAMED, Summary
 
 # Past either limit the page would be slow to open and too large to send, so it is a summary only.
@@ -31,6 +31,10 @@ class Column:
     first: int
     last: int
     words: Counter[str]
+
+
+def file_name(source: str | None) -> str:
+    return PureWindowsPath(source or "").name
 
 
 class Contents:
@@ -60,7 +64,7 @@ class Contents:
     @cached_property
     def sources(self) -> dict[str | None, str]:
         """Each source's name for readers. Folders are private, unless they tell two files apart."""
-        names = {source: PureWindowsPath(source or "").name for source in self._numbers}
+        names = {source: file_name(source) for source in self._numbers}
         uses = Counter(names.values())
         return {
             source: name if uses[name] == 1 else "/".join(PureWindowsPath(source or "").parts[-2:])
@@ -91,9 +95,9 @@ class Contents:
             return [("", self._columns(list(range(self.first, self.first + self.count))))]
         return [(self.sources[key], self._columns(kept)) for key, kept in self._numbers.items()]
 
-    def batches(self) -> Iterator[list[Group]]:
+    def batches(self) -> Iterator[list[Thread]]:
         """Yield the transcript in parts, which a browser lays out only as they come into view."""
-        remaining = groups(self.findings.values())
+        remaining = threads(self.findings.values())
         while batch := list(islice(remaining, BATCH)):
             yield batch
 

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from straightanswer.core.exchange import Exchange, Span
+from straightanswer.core.exchange import Exchange, Passage, Span
+
+SHORTEST_PARAGRAPH = 250
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,25 +34,16 @@ class Quote:
     ends_early: bool
 
 
-def stretches(exchange: Exchange, within: Span, highlights: Mapping[int, Span]) -> list[Stretch]:
-    """Divide part of the answer wherever the speaker changes or words were left out."""
-    start, end = within
-    first = exchange.passage_at(start)
-    breaks = [
-        after
-        for before, after in pairwise(exchange.passages)
-        if start < after.start < end and (after.after_gap or after.speaker != before.speaker)
-    ]
-    cuts = [start, *(passage.start for passage in breaks), end]
-    return [
-        Stretch(
-            (passage and passage.speaker) or exchange.respondent,
-            passage.location if passage else None,
-            bool(passage and passage.after_gap and span[0] == passage.start),
-            _pieces(exchange.answer, span, highlights),
-        )
-        for passage, span in zip([first, *breaks], pairwise(cuts), strict=True)
-    ]
+def paragraphs(exchange: Exchange, highlights: Mapping[int, Span]) -> list[Stretch]:
+    """Return the whole answer, with long speeches divided where the source began a new passage."""
+    answer = exchange.answer
+    breaks: list[Passage] = []
+    for before, after in pairwise(exchange.passages):
+        long = after.start - (breaks[-1].start if breaks else 0) > SHORTEST_PARAGRAPH
+        at_full_stop = answer[before.start : after.start].rstrip().endswith((".", "?", "!", "”"))
+        if _is_break(before, after) or (long and at_full_stop):
+            breaks.append(after)
+    return _stretches(exchange, (0, len(answer)), breaks, highlights)
 
 
 def quote(exchange: Exchange, evidence: Span, sentences: Sequence[Span]) -> Quote:
@@ -61,8 +54,31 @@ def quote(exchange: Exchange, evidence: Span, sentences: Sequence[Span]) -> Quot
     if touched:
         start = min(start, sentences[max(touched[0] - 1, 0)][0])
         end = max(end, sentences[min(touched[-1] + 1, len(sentences) - 1)][1])
-    parts = stretches(exchange, (start, end), {0: evidence})
+    pairs = pairwise(exchange.passages)
+    breaks = [b for a, b in pairs if start < b.start < end and _is_break(a, b)]
+    parts = _stretches(exchange, (start, end), breaks, {0: evidence})
     return Quote(parts, bool(answer[:start].strip()), bool(answer[end:].strip()))
+
+
+def _is_break(before: Passage, after: Passage) -> bool:
+    return after.after_gap or after.speaker != before.speaker
+
+
+def _stretches(
+    exchange: Exchange, within: Span, breaks: list[Passage], highlights: Mapping[int, Span]
+) -> list[Stretch]:
+    start, end = within
+    first = exchange.passage_at(start)
+    cuts = [start, *(passage.start for passage in breaks), end]
+    return [
+        Stretch(
+            (passage and passage.speaker) or exchange.respondent,
+            passage.location if passage else None,
+            bool(passage and passage.after_gap and span[0] == passage.start),
+            _pieces(exchange.answer, span, highlights),
+        )
+        for passage, span in zip([first, *breaks], pairwise(cuts), strict=True)
+    ]
 
 
 def _pieces(answer: str, within: Span, highlights: Mapping[int, Span]) -> list[Piece]:

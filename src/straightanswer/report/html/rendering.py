@@ -11,20 +11,32 @@ from markupsafe import Markup
 from straightanswer.report.summary import percentage
 from straightanswer.report.text import counted
 
-STATIC = Path(__file__).with_name("static")
 _TIMES = {2: "twice", 3: "three times", 4: "four times", 5: "five times", 6: "six times"}
 
 
 @cache
-def environment(*more_templates: Path) -> Environment:
+def environment(*more_folders: Path) -> Environment:
+    """Each folder, like this one, has `templates` and the `static` files that they take in."""
+    folders = [*more_folders, Path(__file__).parent]
+    static = FileSystemLoader([folder / "static" for folder in folders])
     templates = Environment(
-        loader=FileSystemLoader([*more_templates, Path(__file__).with_name("templates")]),
+        loader=FileSystemLoader([folder / "templates" for folder in folders]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
+
+    @cache
+    def inline(name: str) -> Markup:
+        return Markup(static.get_source(templates, name)[0])
+
+    def script_hash(name: str) -> str:
+        """Return what a content security policy needs to allow this script and no other."""
+        digest = hashlib.sha256(inline(name).encode()).digest()
+        return f"'sha256-{base64.b64encode(digest).decode()}'"
+
     templates.globals |= {"inline": inline, "script_hash": script_hash, "percentage": percentage}
     templates.filters |= {
         "counted": counted,
@@ -34,16 +46,6 @@ def environment(*more_templates: Path) -> Environment:
         "times": lambda count: _TIMES.get(count, f"{count} times"),
     }
     return templates
-
-
-@cache
-def inline(name: str) -> Markup:
-    return Markup((STATIC / name).read_text(encoding="utf-8"))
-
-
-def script_hash(name: str) -> str:
-    """Return the source by which a content security policy allows this script and no other."""
-    return f"'sha256-{base64.b64encode(hashlib.sha256(inline(name).encode()).digest()).decode()}'"
 
 
 def percent(probability: float) -> str:

@@ -1,7 +1,7 @@
 """Results arranged for reading: sub-questions under their turn, and follow-ups together."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -12,7 +12,7 @@ from straightanswer.core.outcome import NOT_A_QUESTION, outcome, plain_word
 from straightanswer.core.result import Result, evidence_span
 from straightanswer.core.sentences import sentence_spans
 from straightanswer.core.taxonomy import Taxonomy
-from straightanswer.report.html.quotes import Quote, Stretch, quote, stretches
+from straightanswer.report.html.quotes import Quote, Stretch, paragraphs, quote
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +69,7 @@ class Turn:
         highlights = {
             index: span for index, finding in enumerate(self.findings) if (span := finding.evidence)
         }
-        return stretches(self.first.item.exchange, (0, len(self.first.answer)), highlights)
+        return paragraphs(self.first.item.exchange, highlights)
 
     def quote(self, finding: Finding) -> Quote | None:
         span = finding.evidence
@@ -82,66 +82,27 @@ class Turn:
 
 @dataclass(frozen=True, slots=True)
 class Thread:
-    """A question that was pressed in several turns."""
-
-    question: str
-    attempts: int
-    never_answered: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Group:
-    """A turn by itself, or the turns that threads tie together."""
+    """A turn, with any follow-ups that press its question."""
 
     turns: list[Turn]
-    threads: list[Thread]
+
+    @property
+    def attempts(self) -> int:
+        return sum(any(f.word != NOT_A_QUESTION for f in turn.findings) for turn in self.turns)
+
+    @property
+    def never_answered(self) -> bool:
+        """Unsure, interrupted and failed attempts have words of their own, so each rules it out."""
+        words = {finding.word for turn in self.turns for finding in turn.findings}
+        return words - {NOT_A_QUESTION} == {self.turns[0].findings[0].taxonomy.unanswered}
 
 
-def groups(findings: Iterable[Finding]) -> Iterator[Group]:
-    """Yield groups in the order in which their first turns were spoken."""
-    for _, same_interview in groupby(findings, lambda f: (f.result.source, f.result.interview)):
-        by_turn = groupby(
-            same_interview, lambda f: (f.result.turn, f.result.question, f.result.answer)
-        )
-        for turns in _tied([Turn(list(members)) for _, members in by_turn]):
-            yield Group(turns, _threads(turns))
-
-
-def _tied(turns: Sequence[Turn]) -> Iterable[list[Turn]]:
-    # A turn that presses two earlier questions joins both their threads into one group.
-    leader = list(range(len(turns)))
-
-    def lead(index: int) -> int:
-        while leader[index] != index:
-            leader[index] = leader[leader[index]]
-            index = leader[index]
-        return index
-
-    opened: dict[int, int] = {}
-    for index, turn in enumerate(turns):
-        for finding in turn.findings:
-            if finding.result.thread is not None:
-                pair = lead(opened.setdefault(finding.result.thread, index)), lead(index)
-                leader[max(pair)] = min(pair)
-    tied = defaultdict(list)
-    for index, turn in enumerate(turns):
-        tied[lead(index)].append(turn)
-    return tied.values()
-
-
-def _threads(turns: Sequence[Turn]) -> list[Thread]:
-    attempts: dict[int, list[tuple[int, Finding]]] = defaultdict(list)
-    for index, turn in enumerate(turns if len(turns) > 1 else ()):
-        for finding in turn.findings:
-            if finding.result.thread is not None and finding.word != NOT_A_QUESTION:
-                attempts[finding.result.thread].append((index, finding))
-    return [
-        Thread(
-            tries[0][1].result.sub_question,
-            count,
-            # Unsure, interrupted and failed attempts have words of their own, so none counts.
-            all(finding.word == finding.taxonomy.unanswered for _, finding in tries),
-        )
-        for tries in attempts.values()
-        if (count := len({index for index, _ in tries})) > 1
-    ]
+def threads(findings: Iterable[Finding]) -> Iterator[Thread]:
+    """Yield threads in the order in which they were opened."""
+    for _, interview in groupby(findings, lambda f: (f.result.source, f.result.interview)):
+        by_thread: dict[object, list[Turn]] = defaultdict(list)
+        by_turn = groupby(interview, lambda f: (f.result.turn, f.result.question, f.result.answer))
+        for _, members in by_turn:
+            turn = Turn(list(members))
+            by_thread[object() if turn.first.thread is None else turn.first.thread].append(turn)
+        yield from map(Thread, by_thread.values())

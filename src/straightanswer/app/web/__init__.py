@@ -1,0 +1,1 @@
+"""The review app: pages for people, and a JSON API that the pages and other programs call."""
