@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support.scripted import MODEL, Script, tags
+from support.scripted import MODEL, Script, as_json, tags
 
 from straightanswer.core.errors import InputError
 from straightanswer.core.exchange import Exchange
@@ -95,6 +95,14 @@ async def test_short_prompts_fit_a_small_context():
 async def test_without_confidence_any_gate_label_is_final():
     verdict, script = await run([tags(DECLINING, "Low")], confidence=False)
     assert (verdict.label, script.stages) == (DECLINING, ["gate"])
+
+
+@pytest.mark.parametrize(("stated", "stages"), [(0.95, ["gate"]), (0.7, ["gate", "review"])])
+async def test_a_json_gate_routes_by_its_number(stated, stages):
+    _, script = await run(
+        as_json(DECLINING, stated), model=MODEL | {"response-format": "json_object"}
+    )
+    assert script.stages == stages
 
 
 async def test_without_routing_one_call_chooses_among_all_labels():

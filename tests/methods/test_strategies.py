@@ -266,3 +266,15 @@ async def test_pag_queues_all_its_votes_in_one_batch_round():
 async def test_a_dry_run_gets_past_a_pattern(name):
     model = A | {"response-format": "text", "pattern": {"regex": "Label: (.+)"}}
     assert (await run(name, Script(), model=model))[0].status == "ok"
+
+
+async def test_cleaned_placeholders_clean_the_item_and_the_examples(tmp_path):
+    pytest.importorskip("wordfreq")
+    row = {"label": "Explicit", "question": "Who paid?", "answer": "Um, the city paid."}
+    (library := tmp_path / "library.jsonl").write_text(json.dumps(row))
+    model = A | {"prompt": "{cleaned_examples}\n\n{cleaned_context}"}
+    exchange = Exchange.of("When?", "Um, on Monday.")
+    await run("single", script := Script(), [exchange], model=model, library=library)
+    assert "city paid." in script.requests[0].system
+    assert "Monday." in script.requests[0].user
+    assert "Um" not in script.prompts[0]

@@ -63,14 +63,17 @@ class BestGuess:
             likely=lambda _: taxonomy.labels[: settings.k],
             expected_tokens=80 * settings.k,
         )
-        library = Library.load(settings.library, taxonomy) if settings.library else None
+        shots = None
+        if settings.library:
+            library = Library.load(settings.library, taxonomy)
+            shots = [(library.anchors([label]), 1) for label in taxonomy.labels]
         self._prompter = Prompter(
             context,
             settings.model,
             settings.type,
             settings.prompt_text(),
             form,
-            shots=library and [(library.anchors([label]), 1) for label in taxonomy.labels],
+            shots=shots,
             fixed={"k": str(settings.k)},
         )
 

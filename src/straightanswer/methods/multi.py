@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator
 
 from straightanswer.core.errors import InputError
 from straightanswer.core.exchange import Exchange
@@ -28,7 +28,7 @@ UNSTATED_WEIGHT = 0.5
 
 class MultiSettings(MethodSettings):
     type: str = "multi"
-    models: tuple[Member, ...] = Field(min_length=1)
+    models: tuple[Member, ...]
     decision_type: Rule = "MAJORITY_VOTE"
     fallback_decision_type: Rule = "PRIORITY_ORDER"
     # Labels of either level, the preferred first.
@@ -37,6 +37,8 @@ class MultiSettings(MethodSettings):
     model_keys: ClassVar[tuple[str, ...]] = ("models",)
 
     def build(self, context: Context) -> "Multi":
+        if not self.models:
+            raise InputError("multi: 'models' is empty. List the models or methods that vote.")
         return Multi(self, context)
 
 

@@ -22,6 +22,8 @@ from straightanswer.methods.prompting.verdicts import elect, step_of, verdict_of
 
 OTHER = "OTHER"
 MAX_TOKENS = 1800
+# What counts as High from a gate that replies in JSON, and so states a number.
+HIGH = 0.9
 
 _SHORT_DEFAULTS = {
     "definitions": "basic",
@@ -44,7 +46,8 @@ class Route(StrEnum):
 def route(gate: Reading, by_confidence: bool) -> Route:
     if gate.label == OTHER:
         return Route.SUBDIVIDE
-    return Route.EXIT if gate.level == "High" or not by_confidence else Route.REVIEW
+    high = gate.level == "High" or (gate.confidence or 0) >= HIGH
+    return Route.EXIT if high or not by_confidence else Route.REVIEW
 
 
 class StagedSettings(PromptedSettings):

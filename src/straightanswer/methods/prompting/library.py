@@ -44,28 +44,25 @@ class Example(Settings):
 
     @cached_property
     def marks(self) -> frozenset[tuple[str, ...]]:
-        return marks_of(self.interview, self.question, self.answer, self.sub_question)
+        return marks_of(
+            Exchange.of(self.question, self.answer, self.sub_question, interview=self.interview)
+        )
 
 
-def marks_of(
-    interview: str | None, question: str, answer: str, sub_question: str | None
-) -> frozenset[tuple[str, ...]]:
+def marks_of(exchange: Exchange) -> frozenset[tuple[str, ...]]:
     """An example that shares any of these with an item could give its gold label away."""
-    turn, reply = label_key(question), label_key(answer)
+    reply = label_key(exchange.answer)
     marks: set[tuple[str, ...]] = {
-        ("turn", turn),
-        ("pair", label_key(sub_question or question), reply),
+        # These two outlast cleaning, which changes the words.
+        ("id", exchange.id),
+        ("interview", exchange.interview or exchange.id),
+        ("turn", label_key(exchange.question)),
+        ("pair", label_key(exchange.sub_question), reply),
     }
-    if interview:
-        marks.add(("interview", interview))
     # Short replies such as "No comment" recur by chance; a long one is the same exchange.
     if len(reply) > 80:
         marks.add(("answer", reply))
     return frozenset(marks)
-
-
-def exchange_marks(exchange: Exchange) -> frozenset[tuple[str, ...]]:
-    return marks_of(exchange.interview, exchange.question, exchange.answer, exchange.sub_question)
 
 
 class Guide(Settings):
@@ -179,7 +176,7 @@ def in_turns(groups: Iterable[Sequence[Example]]) -> list[Example]:
 
 def pick(pool: Iterable[Example], count: int | None, *exchanges: Exchange) -> list[Example]:
     """Return the first examples that come from none of these items' own turns or interviews."""
-    marks = frozenset().union(*map(exchange_marks, exchanges))
+    marks = frozenset().union(*map(marks_of, exchanges))
     picked: list[Example] = []
     for example in pool:
         if len(picked) == count:
@@ -191,7 +188,7 @@ def pick(pool: Iterable[Example], count: int | None, *exchanges: Exchange) -> li
 
 def _read_examples(path: Path, taxonomy: Taxonomy) -> list[Example]:
     examples = []
-    for number, line in enumerate(read_text(path).lstrip("\ufeff").split("\n"), 1):
+    for number, line in enumerate(read_text(path).split("\n"), 1):
         if not line.strip():
             continue
         origin = f"{path}, line {number}"

@@ -102,7 +102,7 @@ def bundled_prompt(name: str) -> str:
 def read_prompt(path: Path) -> str:
     """Read a text file, or the key `prompt` of a YAML file."""
     if path.suffix.lower() not in (".yaml", ".yml"):
-        return read_text(path).lstrip("\ufeff").replace("\r\n", "\n")
+        return read_text(path)
     content = read_yaml(path)
     if not isinstance(content, dict) or not isinstance(text := content.get("prompt"), str):
         raise InputError(f"{path}: a YAML prompt file needs the key 'prompt', holding the text.")

@@ -20,7 +20,7 @@ _THRESHOLDS = Calibration()
 def step_of(reply: Reply[Reading], **details: Any) -> Step:
     reading = reply.value
     stated = {"confidence": reading.level or reading.confidence, "explanation": reading.explanation}
-    known = {key: value for key, value in stated.items() if value is not None}
+    known: dict[str, Any] = {key: value for key, value in stated.items() if value is not None}
     return reply.step(reading.label, **known, **details)
 
 
