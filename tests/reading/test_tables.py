@@ -252,3 +252,12 @@ def test_plain_rows_of_any_table(is_header):
         {"name": "Lee", "party": "Green"},
         {"name": "Kim", "party": None},
     ]
+
+
+def test_a_saved_data_frame_of_sentences_with_a_link_for_each():
+    said = [("Host", "When will it open?"), ("Lee", "It opens in June."), ("Lee", "That is firm.")]
+    body = "".join(f"{n},{who},{text},u#{n}\n" for n, (who, text) in enumerate(said))
+    [item] = read("t.csv", ",speaker,sentence,url\n" + body, respondents=["Lee"])
+    assert item.exchange.answer.split() == ["It", "opens", "in", "June.", "That", "is", "firm."]
+    with pytest.raises(InputError, match="among: column_1, wer, was, url"):
+        read("t.csv", ",wer,was,url\n" + body)

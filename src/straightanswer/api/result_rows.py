@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -107,7 +108,13 @@ def levels_of(text: str, taxonomy: Taxonomy, place: str) -> tuple[str, str | Non
 
 
 def keyed(item: Item) -> dict[str, Any]:
-    return {label_key(name): value for name, value in item.columns.items()}
+    """Return a row's cells by `label_key` of their column names."""
+    return dict(zip(_keys(tuple(item.columns)), item.columns.values(), strict=True))
+
+
+@lru_cache(maxsize=64)
+def _keys(names: tuple[str, ...]) -> list[str]:
+    return list(map(label_key, names))
 
 
 def place_of(item: Item) -> str:

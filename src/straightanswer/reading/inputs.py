@@ -1,5 +1,6 @@
 """From what the user names (files, folders, standard input, the benchmark) to items."""
 
+import atexit
 import os
 import shutil
 import sys
@@ -8,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from straightanswer.core.errors import InputError
 from straightanswer.core.exchange import Item
@@ -146,7 +147,7 @@ def _sources(given: Input, on_problem: OnProblem, on_note: OnNote) -> Iterator[S
         return
     name, path = str(given), Path(given).expanduser()
     if name == "-":
-        yield Source("stdin", Path(_spooled(sys.stdin.buffer).name))
+        yield Source("stdin", _spooled(sys.stdin.buffer))
     elif name.startswith(hub.PREFIX):
         yield from hub.benchmark_sources(name)
     elif os.path.isdir(path):  # noqa: PTH112 - Path raises on a name that is too long.
@@ -156,18 +157,18 @@ def _sources(given: Input, on_problem: OnProblem, on_note: OnNote) -> Iterator[S
         raise InputError(f"{name[:200]}: there is no such file or folder.{advice}")
     elif path.is_fifo():
         with path.open("rb") as pipe:
-            yield Source(name, Path(_spooled(pipe).name))
+            yield Source(name, _spooled(pipe))
     else:
         yield Source(name, path)
 
 
 @cache
-def _spooled(pipe: IO[bytes]) -> Any:
+def _spooled(pipe: IO[bytes]) -> Path:
     """Copy a pipe to a private file that lasts until exit, so that it can be read twice."""
-    copy = tempfile.NamedTemporaryFile(prefix="straightanswer-")  # noqa: SIM115
-    shutil.copyfileobj(pipe, copy)
-    copy.flush()
-    return copy
+    with tempfile.NamedTemporaryFile(prefix="straightanswer-", delete=False) as copy:
+        atexit.register(Path(copy.name).unlink, missing_ok=True)
+        shutil.copyfileobj(pipe, copy)
+    return Path(copy.name)
 
 
 def _folder(root: Path, on_problem: OnProblem, on_note: OnNote) -> Iterator[Source]:

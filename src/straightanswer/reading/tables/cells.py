@@ -74,7 +74,7 @@ def as_text(value: Any) -> str:
         return "" if value is None else str(value)
     if "\r" in value:
         value = value.replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", value.strip())
+    return unicodedata.normalize("NFC", value.replace("\xa0", " ").replace("\0", "").strip())
 
 
 def as_number(value: Any) -> float | None:

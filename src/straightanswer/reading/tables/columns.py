@@ -19,11 +19,23 @@ _EXCHANGE_NAMES = {name: (name,) for name in (*EXCHANGE_FIELDS, "passages", "sta
 }
 _TURN_NAMES = {
     "speaker": ("speaker", "speaker_name", "speaker_label", "name", "person", "who", "speaker_id"),
-    "text": ("text", "utterance", "speech", "content", "transcript", "dialogue", "words", "body"),
+    "text": (
+        *("text", "utterance", "sentence", "speech", "speech_text", "content", "transcript"),
+        *(
+            "transcription",
+            "dialogue",
+            "statement",
+            "paragraph",
+            "message",
+            "words",
+            "body",
+            "line",
+        ),
+    ),
     "speaker_id": ("speaker_id", "person_id"),
     "date": ("date",),
     "section": ("section",),
-    "interview": ("interview", "url", "conversation_id", "transcript_id", "episode"),
+    "interview": ("interview", "url", "conversation_id", "transcript_id", "episode", "file"),
 }
 
 

@@ -19,7 +19,8 @@ def find_header(head: Sequence[Sequence[Any]], is_header: IsHeader) -> int | Non
 
 def likely_header(head: Sequence[Sequence[Any]]) -> int:
     """Without known names to go by, take the first of the fullest lines."""
-    filled = [sum(map(bool, names_in(cells))) for cells in head]
+    # A data frame saves its index in a first column with no name.
+    filled = [sum(map(bool, names_in(cells[1:]))) or bool(cells) / 2 for cells in head]
     return filled.index(max(filled)) if filled else 0
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby, islice
 
 from straightanswer.core.errors import InputError
 from straightanswer.reading.options import ReadOptions
 from straightanswer.reading.sources import OnNote
 from straightanswer.reading.tables.cells import Row, as_text
 from straightanswer.reading.tables.columns import Columns
+from straightanswer.reading.tables.grid import HEAD_LINES
 from straightanswer.reading.transcript import Transcript, Turn, transcript_from_turns
 
 
@@ -30,8 +31,14 @@ def transcripts_from_rows(
             section=cell(row, "section"),
         )
 
+    rows = iter(rows)
+    head = list(islice(rows, HEAD_LINES))
+    if len({cell(row, "interview") for row in head}) > max(len(head) / 2, 1):
+        # A value for each row, such as a link to each speech, does not name an interview.
+        columns = {field: name for field, name in columns.items() if field != "interview"}
+
     turns_before = 0
-    for interview, its_rows in groupby(rows, lambda row: cell(row, "interview")):
+    for interview, its_rows in groupby(chain(head, rows), lambda row: cell(row, "interview")):
         turns = list(map(turn, its_rows))
         try:
             transcript = transcript_from_turns(turns, source, options.respondents, options.askers)
