@@ -142,11 +142,11 @@ async def test_a_saved_library_is_used_but_never_on_its_own_exchange(tmp_path):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("{oops", "line 2: not valid JSON"),
-        ("[]", "line 2: expected keys"),
+        ("{oops", "line 2.*not valid JSON"),
         ({"label": "Dodgin"}, "line 2: unknown label 'Dodgin'. Did you mean 'Dodging'"),
         ({"label": "Dodging", "type": "boundary"}, "line 2: a boundary needs 'confused_as'"),
-        ("", "holds no examples"),
+        ({"label": ""}, "line 2: "),
+        ("[]", "holds no examples"),
     ],
 )
 def test_a_bad_library_names_the_line(tmp_path, taxonomy, line, message):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import orjson
 import yaml
@@ -13,9 +13,10 @@ from pydantic import Field
 
 from straightanswer.core.errors import InputError
 from straightanswer.core.exchange import Exchange
-from straightanswer.core.files import read_text, replacing
+from straightanswer.core.files import replacing
 from straightanswer.core.settings import Settings, parse_settings, suggest
 from straightanswer.core.taxonomy import Taxonomy, label_key
+from straightanswer.reading.tables.rows import having, read_rows
 
 BUNDLED = Path(__file__).with_name("libraries") / "evasion.jsonl"
 
@@ -187,19 +188,14 @@ def pick(pool: Iterable[Example], count: int | None, *exchanges: Exchange) -> li
 
 
 def _read_examples(path: Path, taxonomy: Taxonomy) -> list[Example]:
+    names = {name: name for name in Example.model_fields} | _OTHER_NAMES
+    fields = {label_key(name): field for name, field in names.items()}
     examples = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if not line.strip():
-            continue
-        origin = f"{path}, line {number}"
-        try:
-            row: Any = orjson.loads(line)
-        except orjson.JSONDecodeError as error:
-            raise InputError(f"{origin}: not valid JSON: {error.msg}.") from error
-        if isinstance(row, dict):
-            renamed = {_OTHER_NAMES.get(key, key): value for key, value in row.items()}
-            row = {key: value for key, value in renamed.items() if key in Example.model_fields}
-        example = parse_settings(Example, row, origin)
+    for row in read_rows(path, having("label", "gold_label")):
+        origin = f"{path}, {row.place}"
+        cells = ((fields.get(label_key(name)), value) for name, value in row.cells.items())
+        known = {field: value for field, value in cells if field and value is not None}
+        example = parse_settings(Example, known, origin)
         if example.type == "boundary" and not example.confused_as:
             raise InputError(f"{origin}: a boundary needs 'confused_as', the label it resembles.")
         examples.append(_respelled(example, taxonomy, origin))
@@ -209,10 +205,9 @@ def _read_examples(path: Path, taxonomy: Taxonomy) -> list[Example]:
 
 
 def _respelled(example: Example, taxonomy: Taxonomy, origin: str) -> Example:
-    names = {"label": example.label, "confused_as": example.confused_as}
-    return example.model_copy(
-        update={key: name and _label(name, taxonomy, origin) for key, name in names.items()}
-    )
+    label, other = _label(example.label, taxonomy, origin), example.confused_as
+    confused_as = _label(other, taxonomy, origin) if other else None
+    return example.model_copy(update={"label": label, "confused_as": confused_as})
 
 
 def _label(name: str, taxonomy: Taxonomy, origin: str) -> str:
