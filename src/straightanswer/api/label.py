@@ -60,7 +60,7 @@ class Labelling:
         chunk_items: int | None = None,
         **options: Any,
     ) -> None:
-        self._config = _load_config(Path(config)) if config else None
+        self._config = _load_config(Path(config), model, base_url) if config else None
         self.plan = plan_from_flags(
             method,
             model,
@@ -146,6 +146,8 @@ class Labelling:
 
     @property
     def _names(self) -> list[str]:
+        if self._config and not self._inputs:
+            return self._config.inputs
         files = (given for given in self._inputs if not isinstance(given, Item))
         return [given.name if isinstance(given, Source) else str(given) for given in files]
 
@@ -167,7 +169,7 @@ class Labelling:
                 items = chain.from_iterable(read)
         else:
             assert self._config
-            items = iter(self._config.items())
+            items = iter(self._config.items(self._note))
         if (first := next(items, None)) is None:
             raise InputError("\n".join(map(str, self.problems)) or "The input holds no exchanges.")
         return chain([first], items)
@@ -224,8 +226,8 @@ def label_answer(
     return label([item], **options)[0]
 
 
-def _listed(names: Names) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names or ())
+def _listed(names: Any) -> tuple[str, ...]:
+    return (str(names),) if isinstance(names, str | Path) else tuple(names or ())
 
 
 def as_inputs(given: Any) -> list[Any]:
@@ -253,10 +255,12 @@ def _reading_and_calls(
     )
 
 
-def _load_config(path: Path) -> "RunConfig":
-    from straightanswer.runs.config import load_config
+def _load_config(path: Path, model: Any, base_url: str | None) -> "RunConfig":
+    from straightanswer.runs.config import Overrides, load_config
 
-    return load_config(path)
+    # A config may leave its model to the flags.
+    first = next((str(name) for name in _listed(model) if not Path(name).is_dir()), None)
+    return load_config(path, Overrides(model=first, base_url=base_url))
 
 
 def _cluster(address: str) -> "Cluster":

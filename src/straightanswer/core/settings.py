@@ -1,5 +1,6 @@
 """Checked settings, read from YAML or built from flags, with errors that say how to fix them."""
 
+import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -78,7 +79,11 @@ def read_yaml(path: Path) -> Any:
         return yaml.load(read_text(path), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except yaml.MarkedYAMLError as error:
         place = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{path}{place}: not valid YAML: {error.problem}.") from error
+        # An unquoted password that starts with ! or * is read as a tag or an alias, and quoted back.
+        cause = re.sub(
+            r"((?:tag|alias) )'.*", r"\1here; put the value in quotes", error.problem or ""
+        )
+        raise InputError(f"{path}{place}: not valid YAML: {cause}.") from None
     except yaml.YAMLError as error:
         raise InputError(f"{path}: not valid YAML: {error}.") from error
 

@@ -53,7 +53,7 @@ def plan_from_flags(
     """
     names = [model] if isinstance(model, str | Path) else list(model or ())
     models = [_model_from(str(name), base_url) for name in names]
-    if base_url and not models and not split_with:
+    if base_url and not (models or split_with or base):
         raise InputError("--base-url needs a model to ask for. Add --model local:NAME.")
     if base and not method:
         strategy = keys_of(base.strategy)
