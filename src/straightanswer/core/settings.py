@@ -79,7 +79,7 @@ def read_yaml(path: Path) -> Any:
         return yaml.load(read_text(path), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except yaml.MarkedYAMLError as error:
         place = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        # An unquoted password that starts with ! or * is read as a tag or an alias, and quoted back.
+        # An unquoted password that starts with ! or * is read as a tag or alias, and quoted back.
         cause = re.sub(
             r"((?:tag|alias) )'.*", r"\1here; put the value in quotes", error.problem or ""
         )

@@ -1,7 +1,7 @@
 """The labels and how they nest. No label name appears in code outside the taxonomy files."""
 
 import re
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -146,6 +146,7 @@ class Taxonomy(Settings):
         return {label_key(name): label for name, label in names.items()}
 
 
+@lru_cache(maxsize=1024)
 def label_key(text: str) -> str:
     """Reduce a label or column name to what stays the same however people type it."""
     return re.sub(r"[\W_]+", "", text.casefold())
