@@ -13,6 +13,7 @@ from straightanswer.reading.dialogue.exchanges import ExchangeBuilder
 from straightanswer.reading.dialogue.pairing import pair_speeches
 from straightanswer.reading.dialogue.questions import split_question
 from straightanswer.reading.dialogue.records import (
+    PAGE_FURNITURE,
     Document,
     LeftOut,
     Role,
@@ -59,13 +60,6 @@ def read_transcript(
     """Read one file. `name` gives the format, by its suffix, and each exchange's `source`."""
     try:
         document = read_document(data, name, debates)
-        # Running headers and front matter often carry the date.
-        header = " ".join(
-            entry.text[:500]
-            for entry in document.left_out[:3]
-            if entry.reason in ("front matter", "page header or footer")
-        )
-        document.date = first_date(header)
         if document.lines:
             find_turns(document)
         return _transcript(document, name, respondents, askers)
@@ -99,7 +93,8 @@ def _transcript(
     if not speeches:
         raise InputError(_NO_SPEAKERS)
     chosen = _chosen_roles(respondents, askers, labels, notes)
-    builder = ExchangeBuilder(name, document.date, left_out)
+    headers = " ".join([entry.text for entry in left_out if entry.reason == PAGE_FURNITURE][:6])
+    builder = ExchangeBuilder(name, document.date or first_date(headers), left_out)
     exchanges: list[Exchange] = []
     roles: dict[str, Role] = {}
     in_doubt: list[str] = []

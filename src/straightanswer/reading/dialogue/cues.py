@@ -8,6 +8,8 @@ from straightanswer.reading.dialogue import phrases
 
 class Cue(Enum):
     ASKS = auto()
+    # Has a question's wording somewhere inside, and no mark. It gives way to a plain question.
+    HINT = auto()
     # "Right?", "…, you know?": a question only when nothing else is asked.
     TAG = auto()
     # "Can I ask about the budget?": names a topic, and a real question usually follows.
@@ -29,13 +31,15 @@ _OPENERS = (
 )
 _OPENING = re.compile(rf"\W{{0,6}}{_OPENERS}")
 _INVERTED = re.compile(
-    rf"(?:(?:in|to|at|on|for|by|from|under) )?(?:{_WH}(?: (?!i\b|we\b|you\b|they\b|he\b|she\b|it\b|the\b|that\b|an?\b)\w+){{0,3}} {_AUX} {_SUBJECT}\b"
-    rf"|(?:what|how|why|where|who)(?:'s| {_AUX}) (?:{_SUBJECT}|an?)\b|(?:what|how) about\b|why not\b|how come\b"
-    rf"|what (?:\w+ ){{1,4}}(?:he|she|(?:his|her|the) (?:department|government)) (?:has|is|have|are|plans)\b)"
-    rf"|(?!do (?:it|that|this|the|your)|have (?:the|your|it|that|this)|had|were (?:it|i)){_AUX} {_SUBJECT}\b"
+    rf"(?:(?:in|to|at|on|for|by|from|under) )?(?:{_WH}(?:'s| {_AUX}) (?:{_SUBJECT}|an?)\b"
+    rf"|(?:what|which|how) (?:(?!{_SUBJECT}\b)\w+ ){{1,3}}(?!is |was ){_AUX} (?:you|we|they|he|she)\b"
+    rf"|how (?:much|many|long|often|soon) (?:\w+ ){{0,3}}{_AUX}\b|(?:what|how) about\b|why not\b|how come\b"
+    r"|what (?:recent |further )?(?:steps|assessment|discussions|plans|progress|representations|estimate)\b)"
+    rf"|(?!(?:do|have|did|was) (?:it|that|this|the|your|my|our)\b|had|were (?:it|i)\b){_AUX} {_SUBJECT}\b"
 )
 _INVERTED_INSIDE = re.compile(
-    rf"\b(?<!only )(?<!nor )(?<!so )(?:(?:what|how|why|where|when)(?: \w+){{0,2}} {_AUX} (?:you|your)\b"
+    rf"\b(?<!only )(?<!nor )(?<!so )(?:(?!what have you\W*$)(?:what|how|why|where|when)(?: \w+){{0,2}} {_AUX} (?:you|your)\b"
+    r"|(?:i'm|i am|i was|just) (?:just |really )?(?:curious|wondering)\b.{12}"
     r"|(?:can|could|would|will) you (?!know)|(?:do|did) you (?:think|believe|feel|see|expect|have|agree|want|plan|ever|remember)"
     r"|will (?:the (?:prime )?(?:minister|secretary)|my (?:right )?hon\.))"
     rf"|[,:;] (?:and |so |but )?(?:(?:what|how|why) {_AUX} {_SUBJECT}|(?:is|are) there|(?:are|have|do|did) you)\b"
@@ -43,10 +47,10 @@ _INVERTED_INSIDE = re.compile(
 _SPEAK = r"(?:tell|talk|give|explain|describe|walk|take|help|comment|elaborate|expand|share|speak|discuss|provide|update|clarify|confirm|address|unpack|touch|say|respond|outline|quantify|remind)"
 _REQUEST = re.compile(
     r"\b(?:wonder(?:ing|ed)?|curious(?: as to| about)?|interested (?:in|to know)|(?:want|wanted|like|love) to (?:know|ask(?: you)?)|"
-    rf"questions? (?:is|was|would be|for you is)|let me ask(?: you)?),? (?:(?:just|you know|like|kind of),? )?(?:{_WH}|if|whether)\b"
+    rf"questions? (?:is|was|would be|for you is)|let me ask(?: you)?|(?:i'm|i am|i was) (?:just )?asking(?: you)?),? (?:(?:just|you know|like|kind of|exactly),? )?(?:{_WH}|if|whether)\b(?! i\b)"
     rf"|\b(?:if|hoping|maybe|perhaps) you (?:could|can|would|might) (?:\w+ ){{0,2}}{_SPEAK}\b"
     r"|\b(?:love|like|want|wanted|hoping|interested|curious|great|helpful) (?:for you to \w+|to (?:hear|get|have) (?:your|some|an update|more|a sense|from you|about|how|what))"
-    r"|\b(?:i'm|i am|i was|just) (?:just |really )?(?:curious|wondering)\b.{12}"
+    rf"|\b(?:let me|like to|want to|going to) ask [\w. ]{{2,50}} to (?:each |both )?{_SPEAK}\b"
     r"|^(?:\(urgent question\):? ?)?to ask (?:the|h\w\w majesty)|^if (?:he|she) will\b"
     r"|\bi (?:urge|ask|call on|invite|press) (?:the (?:prime )?(?:minister|secretary)|my (?:right )?hon|him|her)\b"
 )
@@ -71,7 +75,11 @@ _IDLE = re.compile(
     r"(?:how are you(?: doing| today)?|how's it going|how are things|(?:can|could|do) (?:you|everyone|everybody)(?: all| guys)? (?:hear|see) (?:me|us|my screen)(?: \w+)?|"
     r"are you (?:there|here|with us|ready|on the line)\b.*|(?:you know|guess) what|who knows|what am i missing|"
     r"(?:does|did) that make sense|(?:you )?know what i mean|where was i|what else|any(?:one|body|thing) else|"
-    r"(?:any )?(?:other|more|further) questions|(?:we|all) (?:good|set)|may i|can i|shall we|hello|you know)(?:, [\w .]{2,25})?\W*"
+    r"(?:is there )?anything else (?:from|on that)\b.*|why don't (?:we|i) (?:go|start|begin|take|move|turn)\b.*|"
+    r"(?:any )?(?:other|more|further) questions|(?:we|all) (?:good|set)|(?:could|can|would) you (?:start|begin|go first)|may i|can i|shall we|hello|you know)(?:, [\w .]{2,25})?\W*"
+)
+_CALLS_BY_NAME = re.compile(
+    r"(?:and )?(?:mrs?|ms|dr|madam|professor|secretary|senator)\.? [\w'-]+(?: (?:of|from) [\w ]{2,20})?\W*"
 )
 _TAG = re.compile(
     r"(?:^|[,;] )(?:right|okay|ok|you know|yeah|yes|no|huh|eh|correct|all right)\?\W*$"
@@ -81,48 +89,37 @@ _TAG = re.compile(
 def cue_of(sentence: str) -> Cue:
     """Judge a sentence by its mark, its word order and its stock phrases.
 
-    >>> cue_of("Tell me when it opens."), cue_of("Can I ask one more?")
-    (<Cue.ASKS: 1>, <Cue.TOPIC: 3>)
+    >>> cue_of("Tell me when it opens.").name, cue_of("Can I ask one more?").name
+    ('ASKS', 'TOPIC')
     """
     text = phrases.normal(sentence)
     marked = "?" in text[-4:]
-    opening = _OPENING.match(text)
-    core = text[opening.end() if opening else 0 :]
+    core = _without_opening(text)
     # A name or a short lead-in may stand before the question: "Ada, will you…".
     lead, comma, after = core.partition(", ")
-    if comma and lead.count(" ") < 2 and (opening := _OPENING.match(after)):
-        starts = (core, after[opening.end() :])
-    else:
-        starts = (core, core)
-    if any(_IDLE.fullmatch(start) for start in starts if len(start) < 90):
+    starts = (core, _without_opening(after)) if comma and lead.count(" ") < 2 else (core,)
+    if _CALLS_BY_NAME.fullmatch(text) or any(
+        _IDLE.fullmatch(start) for start in starts if len(start) < 90
+    ):
         return Cue.EMPTY
-    for start in starts:
-        if (announced := _ANNOUNCES.match(start)) and not _EMBEDDED.search(
-            start, announced.end() - 4
-        ):
-            if not (marked and len(start) > 110):
-                return Cue.TOPIC
+    if any(map(_only_announces, starts)) and not (marked and len(core) > 110):
+        return Cue.TOPIC
     if marked:
-        if _TAG.search(text[-16:]) and not any(map(_INVERTED.match, starts)):
+        inverted = any(map(_INVERTED.match, starts))
+        if not inverted and _TAG.search(text[-16:]):
             return Cue.TAG
-        if not core.strip('?.!"” ') or (
-            len(text) < 70 and phrases.is_procedure(sentence) and not _INVERTED.match(core)
-        ):
-            return Cue.EMPTY
-        return Cue.ASKS
+        procedure = not inverted and len(text) < 70 and phrases.is_procedure(sentence)
+        return Cue.EMPTY if procedure or not core.strip('?.!"” ') else Cue.ASKS
     if phrases.is_acknowledgement(sentence):
         return Cue.EMPTY
-    # Word order alone is too little to go on in a few words that were cut off.
-    enough = core.count(" ") >= (5 if phrases.is_cut_off(sentence) else 2)
-    if enough and (
-        _REQUEST.search(text)
-        or _INVERTED.match(core)
-        or any(map(_COMMAND.match, starts))
-        or _INVERTED_INSIDE.search(text)
-    ):
-        return Cue.ASKS
     if any(map(_COMMAND.match, starts)):
         return Cue.ASKS
+    # Word order alone is too little to go on in a few words that were cut off.
+    if core.count(" ") >= (4 if phrases.is_unfinished(sentence) else 2):
+        if _INVERTED.match(core) or _REQUEST.search(text):
+            return Cue.ASKS
+        if _INVERTED.match(starts[-1]) or _INVERTED_INSIDE.search(text):
+            return Cue.HINT
     return (
         Cue.EMPTY if phrases.is_courtesy(sentence) or phrases.is_procedure(sentence) else Cue.STATES
     )
@@ -130,6 +127,13 @@ def cue_of(sentence: str) -> Cue:
 
 def opens_as_question(clause: str) -> bool:
     """Say whether a clause has a question's word order from its start."""
-    text = phrases.normal(clause)
-    opening = _OPENING.match(text)
-    return bool(_INVERTED.match(text, opening.end() if opening else 0))
+    return bool(_INVERTED.match(_without_opening(phrases.normal(clause))))
+
+
+def _without_opening(text: str) -> str:
+    return _OPENING.sub("", text, count=1)
+
+
+def _only_announces(text: str) -> bool:
+    announced = _ANNOUNCES.match(text)
+    return bool(announced and not _EMBEDDED.search(text, announced.end() - 4))

@@ -46,7 +46,7 @@ _MANNER = re.compile(
     r"\s*[(\[](?:[^()\[\]]*(?:voice|camera|phone|interpret|translat|cont|video|presid)[^()\[\]]*)[)\]]",
     re.I,
 )
-_SAME_AS = {"a": "the witness", "question": "q", "answer": "a"}
+_SAME_AS = {"a": "the witness", "answer": "a"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,11 +138,7 @@ def merge_names(labels: Sequence[str]) -> dict[str, str]:
         ]
         if len(fuller) == 1 and frozenset((key, fuller[0])) not in talk_together:
             same[key] = fuller[0]
-        elif (
-            (standard := words_of(_SAME_AS.get(" ".join(key), ""))) in turns
-            and standard
-            and ("q",) in turns
-        ):
+        elif (standard := words_of(_SAME_AS.get(" ".join(key), ""))) in turns and standard:
             same[key] = standard
     people = defaultdict(list)
     for label in counts:

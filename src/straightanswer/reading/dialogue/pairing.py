@@ -1,6 +1,5 @@
 """Pair each question turn with its answer, across interjections, cross-talk and objections."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -8,19 +7,13 @@ from straightanswer.core.exchange import Span
 from straightanswer.reading.dialogue import phrases
 from straightanswer.reading.dialogue.addressees import Panel
 from straightanswer.reading.dialogue.cues import Cue
+from straightanswer.reading.dialogue.implied import implied_question
 from straightanswer.reading.dialogue.questions import Sentence, content_words, judge, question_spans
 from straightanswer.reading.dialogue.records import LeftOut
 from straightanswer.reading.dialogue.roles import Cast
 from straightanswer.reading.dialogue.speeches import Speech
 
-_YES_OR_NO = re.compile(
-    r"\W*(?:(?:well|oh|uh|um)\W+)?(?:yes|no|nope|correct|that's (?:right|correct|true|not)|that is (?:right|correct|true|not)|absolutely|not\b)"
-)
-_PUTS_IT_TO = re.compile(
-    r"\W*(?:(?:okay|ok|right|well|yeah|yes)\W+)*(?:(?:so|but)\b.*\byour?\b(?! know| mean)|so,? (?:it|that|there|this|no|the)\b|you(?:'re|'ve|'d|'ll)?\b(?! know))"
-)
 _SHORT = 60
-_SUBSTANTIAL = 70
 _MOST_PARTS = 8
 
 
@@ -47,12 +40,7 @@ def pair_speeches(
     speeches: Sequence[Speech], cast: Cast, panel: Panel, left_out: list[LeftOut]
 ) -> list[Pair]:
     """Return a session's question turns that got a reply. The rest goes to `left_out`."""
-    pairing = _Pairing(
-        cast,
-        panel,
-        left_out,
-        formal=not (speeches[0].first.session or "debate").startswith("debate"),
-    )
+    pairing = _Pairing(speeches, cast, panel, left_out)
     for speech, following in zip(speeches, [*speeches[1:], None], strict=True):
         if cast.roles[speech.speaker] == "respondent":
             pairing.respondent_speaks(speech, following)
@@ -69,10 +57,14 @@ def pair_speeches(
 class _Pairing:
     """Follows the floor through a session, with at most one question open at a time."""
 
-    def __init__(self, cast: Cast, panel: Panel, left_out: list[LeftOut], formal: bool) -> None:
+    def __init__(
+        self, speeches: Sequence[Speech], cast: Cast, panel: Panel, left_out: list[LeftOut]
+    ) -> None:
         self.cast, self.panel, self.left_out = cast, panel, left_out
         # In a parliament's question session, whatever a member says is put to the minister.
-        self.formal = formal
+        self.formal = speeches[0].first.question_time
+        # Counsel may argue at length between a question and the witness's answer.
+        self.testimony = any(speech.first.speaker == "A" for speech in speeches)
         self.pairs: list[Pair] = []
         self.open: Pair | None = None
         self.grouped: list[Pair] = []
@@ -134,25 +126,31 @@ class _Pairing:
     def bystander_speaks(self, speech: Speech, following: Speech | None) -> None:
         current = self.open
         chair = self.cast.roles[speech.speaker] == "chair"
-        procedure = chair or any(map(phrases.is_procedure, phrases.sentences(speech.text[:300])))
+        procedure = _holds_procedure(speech)
         if current and current.reply:
             last = current.reply[-1][0]
             goes_on = following is not None and following.speaker == last.speaker
-            broken = goes_on and (phrases.is_cut_off(last.text) or self.formal)
-            current.interrupted |= broken and phrases.is_cut_off(last.text)
-            brief = not chair and len(speech.text) < _SHORT
-            if not (broken or brief or self._hands_on(speech, following)):
+            cut = goes_on and phrases.is_cut_off(last.text)
+            current.interrupted |= cut
+            brief = not procedure and len(speech.text) < (2 * _SHORT if goes_on or not chair else 0)
+            if not (cut or brief or (goes_on and self.formal) or self._hands_on(speech, following)):
                 self.close()
         elif (
             current
-            and current.spans
-            and not procedure
+            and not current.spans
             and not self.formal
+            and not procedure
+            and len(speech.text) > _SHORT
+        ):
+            self.close()
+        elif (
+            current
+            and not (procedure or chair or self.formal or self.testimony)
             and len(speech.text) > _SHORT
         ):
             # What a respondent says next is no longer the reply to this question.
             self.close("answered by someone who is not a respondent")
-        self._skip(speech, "procedure" if procedure else "neither asker nor respondent")
+        self._skip(speech, "procedure" if procedure or chair else "neither asker nor respondent")
 
     def close(self, unanswered: str = "no reply followed") -> None:
         """Keep the open pair if it is a question with a reply, and otherwise leave it out."""
@@ -163,11 +161,17 @@ class _Pairing:
         for pair in (*grouped, current):
             pair.reply = current.reply
             if pair.reply and not pair.spans:
-                pair.spans = self._implied_question(pair)
+                pair.spans = self._implied_question(pair, pair.reply[0][0])
             if pair.reply and pair.spans:
                 speeches = [*pair.asked, *(speech for speech, _ in pair.reply)]
                 pair.interrupted |= phrases.is_cut_off(pair.text) or phrases.is_cut_off(
                     speeches[-1].text
+                )
+                last = speeches[-1].text
+                pair.interrupted |= (
+                    len(last) < 2 * _SHORT
+                    and phrases.is_unfinished(last)
+                    and not phrases.is_acknowledgement(last)
                 )
                 pair.interrupted |= any(speech.spoken_over for speech in speeches)
                 self.pairs.append(pair)
@@ -204,32 +208,41 @@ class _Pairing:
             return None
         if self._hands_on(speech, following):
             return "hands the question on"
-        cut = phrases.is_cut_off(last.text) or last.spoken_over
+        cut = phrases.is_unfinished(last.text) or last.spoken_over
         if empty:
-            moves_on = any(map(phrases.is_procedure, phrases.sentences(speech.text)))
-            return (
-                None
-                if (moves_on and not cut) or len(speech.text) > _SHORT
-                else _idle_reason(speech.text)
-            )
+            moves_on = _holds_procedure(speech) and not cut
+            return None if moves_on or len(speech.text) > _SHORT else _idle_reason(speech.text)
         if new.spans or self.cast.roles[following.speaker] != "respondent":
             return None
-        if phrases.resumes(following.text) or (
-            cut
-            and len(speech.text) < 2 * _SHORT
-            and not _YES_OR_NO.match(phrases.normal(following.text[:40]))
+        if (
+            last.text.endswith("?")
+            and len(last.text) < 4 * _SHORT
+            and len(speech.text) < 4 * _SHORT
         ):
-            current.interrupted = True
+            return "clarifies the question"
+        brief = len(speech.text) < 2 * _SHORT
+        if phrases.resumes(following.text) or (
+            cut and brief and not phrases.says_yes_or_no(following.text)
+        ):
+            current.interrupted |= phrases.is_cut_off(last.text)
             return "cross-talk"
-        new.reply = [(following, False)]
-        asks = self._implied_question(new)
-        new.reply = []
-        topic = any(sentence.cue is Cue.TOPIC for sentence in new.sentences)
-        goes_on = following.speaker == last.speaker and len(following.text) > _SHORT / 2
-        return (
-            "interjection"
-            if goes_on and len(speech.text) < _SHORT and not asks and not topic
-            else None
+        announces = any(sentence.cue is Cue.TOPIC for sentence in new.sentences)
+        if (
+            brief
+            and following.speaker == last.speaker
+            and not announces
+            and not self._implied_question(new, following)
+        ):
+            return "interjection"
+        return None
+
+    def _implied_question(self, pair: Pair, reply: Speech) -> list[Span]:
+        asker = pair.asked[-1]
+        spoken = [sentence for sentence in pair.sentences if sentence.cue is not Cue.EMPTY]
+        if self.formal:
+            return [(sentence.start, sentence.end) for sentence in spoken[-1:]]
+        return implied_question(
+            pair.text, spoken, reply.text, asker.anonymous or asker.first.speaker == "Q"
         )
 
     def _hands_on(self, speech: Speech, following: Speech | None) -> bool:
@@ -253,64 +266,30 @@ class _Pairing:
         if following.speaker != current.asked[-1].speaker or len(speech.text) > _SHORT:
             return False
         idle, broken = phrases.says_nothing(speech.text), phrases.is_cut_off(speech.text)
-        if phrases.is_cut_off(current.text) and phrases.resumes(following.text):
+        cut, decides = phrases.is_cut_off(current.text), phrases.says_yes_or_no(speech.text)
+        if cut and phrases.resumes(following.text):
             return True
-        if current.spans and not phrases.is_cut_off(current.text):
-            # "Well —" is no answer yet, if the asker only adds a remark.
-            return (
-                broken
-                and phrases.is_acknowledgement(speech.text)
-                and not _YES_OR_NO.match(phrases.normal(speech.text))
-                and "?" not in following.text
-            )
+        if current.spans and cut:
+            return idle and not decides
         if current.spans:
-            return idle and not _YES_OR_NO.match(phrases.normal(speech.text))
-        if (
-            speech.first.role == "respondent"
-            or current.asked[-1].first.speaker == "Q"
-            and speech.first.speaker in ("A", "THE WITNESS")
-        ):
+            # "Well —" is no answer yet, if the asker only adds a remark.
+            return broken and idle and not decides and "?" not in following.text
+        if self.formal or (self.testimony and decides):
             return False
         return (idle or broken) and not phrases.is_courtesy(speech.text)
 
     def _adds_yes_or_no(self, current: Pair, speech: Speech) -> bool:
         """A second panellist's "No." is an answer of their own."""
         return speech.speaker != current.reply[-1][0].speaker and bool(
-            _YES_OR_NO.match(phrases.normal(speech.text))
+            phrases.says_yes_or_no(speech.text)
         )
 
-    def _implied_question(self, pair: Pair) -> list[Span]:
-        """Return the sentence that a turn with no plain question puts to the respondent."""
-        spoken = [sentence for sentence in pair.sentences if sentence.cue is not Cue.EMPTY]
-        if not spoken:
-            return []
-        last, asker, reply = spoken[-1], pair.asked[-1], pair.reply[0][0].text
-        span, said = (last.start, last.end), phrases.normal(pair.text[last.start : last.end])
-        if self.formal:
-            return [span]
-        if (
-            said.count(" ") < 2
-            or phrases.is_cut_off(said)
-            or phrases.is_courtesy(reply[:25])
-            and len(reply) < _SUBSTANTIAL
-        ):
-            return []
-        substantial = len(reply) > _SUBSTANTIAL
-        confirms = bool(_YES_OR_NO.match(phrases.normal(reply[:40])))
-        if last.cue is Cue.TOPIC:
-            return [span] if substantial and re.search(r"\b(?:about|on)\b", said) else []
-        # The transcriber who wrote "Q" heard a question.
-        if asker.anonymous or asker.first.speaker == "Q":
-            return [span] if substantial or confirms else []
-        addressed = len(pair.text) < 300 and _PUTS_IT_TO.match(said)
-        return [span] if addressed and (confirms or not phrases.says_nothing(reply)) else []
+
+def _holds_procedure(speech: Speech) -> bool:
+    return any(map(phrases.is_procedure, phrases.sentences(speech.text[:400])))
 
 
 def _idle_reason(text: str) -> str:
     if phrases.is_acknowledgement(text):
         return "acknowledgement"
-    return (
-        "procedure"
-        if any(map(phrases.is_procedure, phrases.sentences(text)))
-        else "greeting or thanks"
-    )
+    return "greeting or thanks" if phrases.is_courtesy(text[:150]) else "procedure"

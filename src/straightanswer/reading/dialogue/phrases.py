@@ -24,7 +24,7 @@ _COURTESY = re.compile(
 )
 _PROCEDURE = re.compile(
     r"\b(?:time (?:has |is )?(?:about |just )?(?:expired|up)\b|out of time|i (?:will )?yield|yields? back|"
-    r"(?:is|are) (?:now )?recognized|(?:i|chair) (?:will |now )?recognizes? (?:the|my|mr|ms|sen)|"
+    r"turn the (?:call|conference|floor) (?:back )?over|(?:is|are) (?:now )?recognized|(?:i|chair) (?:will |now )?recognizes? (?:the|my|mr|ms|sen)|"
     r"without objection|unanimous consent|come to order|"
     r"(?:off|on|back on) the record\W*$|go (?:right )?ahead\b(?! (?:and|with))|please proceed|"
     r"(?:next|last|final|first) question(?:er)?(?:\W*$|,? please| (?:\w+ ){0,2}(?:comes?|is|will \w+) from)|"
@@ -34,7 +34,11 @@ _PROCEDURE = re.compile(
     r"|^(?:order\W*$|order[.,]|(?:same |i )?object(?:ion)?s?\b|let's go to\b|over to\b|i call\b|"
     r"(?:the )?(?:hon\. member|gentle(?:man|lady|woman)) (?:from|for) [\w .]{2,40}\W*$)"
 )
-_CUT_OFF = re.compile(r"(?:[-–—…,]|\.\.\.|\. \. \.|\b(?:the|an|and|but|because))\W{0,2}$")
+_CUT_OFF = re.compile(r"(?:[-–—…]\.?|\.\.\.|\. \. \.)$")
+_TRAILS_OFF = re.compile(r"(?:,|\b(?:the|an|and|but|because))$", re.I)
+_YES_OR_NO = re.compile(
+    r"\W*(?:(?:well|oh|uh|um)\W+)?(?:yes|no|nope|correct|absolutely|not|that(?:'s| is) (?:right|correct|true|not))\b"
+)
 _RESUMES = re.compile(r"[-–—…]|\.\.")
 
 
@@ -79,14 +83,18 @@ def says_nothing(text: str) -> bool:
     )
 
 
+def says_yes_or_no(text: str) -> bool:
+    return bool(_YES_OR_NO.match(normal(text[:40])))
+
+
 def is_cut_off(text: str) -> bool:
-    """Say whether a speech stops in mid-sentence."""
-    tail = ASIDE.sub("", text[-60:]).rstrip().rstrip('"”')[-12:]
-    return (
-        tail[-1:] not in "?!"
-        and bool(_CUT_OFF.search(tail))
-        and (tail[-1] != "." or tail.endswith(("..", ". .", "-.", "—.")))
-    )
+    """Say whether the transcriber marked a speech as stopping in mid-sentence."""
+    return bool(_CUT_OFF.search(ASIDE.sub("", text[-60:]).rstrip('"” ')[-6:]))
+
+
+def is_unfinished(text: str) -> bool:
+    """Also true of speech-to-text output, which has no such marks and just stops."""
+    return is_cut_off(text) or bool(_TRAILS_OFF.search(text, max(0, len(text) - 8)))
 
 
 def resumes(text: str) -> bool:

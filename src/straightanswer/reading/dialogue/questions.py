@@ -20,7 +20,7 @@ _RESTATES = re.compile(
 _SECOND_CLAUSE = re.compile(r"[,;] (?=and (?:if (?:so|not), )?\w+)")
 _FUNCTION_WORDS = frozenset(
     """
-    about after again all also and any anything are been being but can could did does doing don't for
+    about after again all also and any anything are been being but can could did does doing don't ever for
     from get going gonna got had has have her here him his how i'm into it's its just kind know like
     little maybe mean minister more not now one our out president prime question really right said say
     secretary see she should sir some something sort still such tell than that that's the their them
@@ -46,8 +46,8 @@ def split_question(text: str) -> list[str]:
     return [text[start:end] for start, end in question_spans(text, judge(text))]
 
 
-def judge(text: str) -> list[Sentence]:
-    """Split a turn into sentences and judge each."""
+def judge(text: str, last: int = 0) -> list[Sentence]:
+    """Split a turn into sentences and judge each, or only the `last` few."""
     spans: list[Span] = []
     for start, end in sentence_spans(text):
         # An ellipsis or an abbreviation does not end a sentence that goes on in lower case.
@@ -57,7 +57,7 @@ def judge(text: str) -> list[Sentence]:
             spans[-1] = (spans[-1][0], end)
         else:
             spans.append((start, end))
-    return [Sentence(start, end, cue_of(text[start:end])) for start, end in spans]
+    return [Sentence(start, end, cue_of(text[start:end])) for start, end in spans[-last:]]
 
 
 def question_spans(text: str, sentences: list[Sentence]) -> list[Span]:
@@ -66,7 +66,14 @@ def question_spans(text: str, sentences: list[Sentence]) -> list[Span]:
     asking = [at for at in asking[-MAX_SUB_QUESTIONS:] if not _is_rhetorical(text, sentences, at)]
     asking = [at for at in asking if not _is_quoted(text, sentences[at])] or asking[-1:]
     if not asking:
-        return _closing_tag(text, sentences)
+        if tagged := _closing_tag(text, sentences):
+            return tagged
+        near_end = len(text) - _SPEECH_AFTER / 2
+        asking = [
+            at
+            for at, sentence in enumerate(sentences)
+            if sentence.cue is Cue.HINT and sentence.end > near_end
+        ]
     merged: list[Span] = []
     for at in asking:
         start, end = sentences[at].start, sentences[at].end
@@ -78,12 +85,18 @@ def question_spans(text: str, sentences: list[Sentence]) -> list[Span]:
             or _is_echo(said)
         ):
             merged[-1] = (merged[-1][0], end)
-        elif merged and phrases.is_cut_off(said) and not content_words(said):
+        elif len(asking) > 1 and _is_false_start(said) and (merged or at != asking[-1]):
             continue
         elif not merged and at and _is_echo(said) and sentences[at - 1].cue is Cue.STATES:
             merged.append((sentences[at - 1].start, end))
+        elif same := next(
+            (span for span in merged if _same_question(text[slice(*span)], said)), None
+        ):
+            # Of two wordings that stand apart, the fuller one is kept.
+            if len(content_words(said)) >= len(content_words(text[slice(*same)])):
+                merged.remove(same)
+                merged.append((start, end))
         else:
-            merged = [span for span in merged if not _same_question(text[slice(*span)], said)]
             merged.append((start, end))
     return [part for span in merged for part in _clauses(text, span)]
 
@@ -124,6 +137,13 @@ def _is_quoted(text: str, sentence: Sentence) -> bool:
     """Say whether the question mark is someone else's, inside a quotation."""
     said = text[sentence.start : sentence.end]
     return said.endswith(('?"', "?”")) and not opens_as_question(said)
+
+
+def _is_false_start(said: str) -> bool:
+    stops = phrases.is_cut_off(said) or re.search(
+        r"(?i)\b(?:how|what) (?:do|did) you\?$", said[-20:]
+    )
+    return bool(stops) and not content_words(said)
 
 
 def _is_echo(said: str) -> bool:

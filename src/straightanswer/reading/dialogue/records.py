@@ -6,6 +6,7 @@ from typing import Literal
 from straightanswer.core.exchange import Exchange
 
 Role = Literal["respondent", "asker", "chair", "other"]
+PAGE_FURNITURE = "page header or footer"
 
 
 @dataclass(slots=True)
@@ -31,7 +32,8 @@ class Turn:
     # What the source itself says of the speaker's part.
     role: Role | None = None
     # A parliament's day has several sessions, each with its own respondents.
-    session: str | None = None
+    session: int | None = None
+    question_time: bool = False
     opens_paragraph: bool = False
     # The label was written out here, so a second "Q" may be a second person.
     labelled: bool = False

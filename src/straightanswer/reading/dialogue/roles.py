@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 from straightanswer.core.errors import InputError
 from straightanswer.reading.dialogue import phrases
@@ -54,6 +56,13 @@ class _Conduct:
         return self.answered / (self.asked + self.answered) if self.answered else 0
 
 
+class _Heard(NamedTuple):
+    speech: Speech
+    person: _Conduct
+    asks: bool
+    presides: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Cast:
     """Everyone's role in one session."""
@@ -71,7 +80,20 @@ def find_roles(
     people = _stated_roles(speeches, labels)
     for name in chosen.keys() & people.keys():
         people[name].stated = chosen[name]
-    _observe(speeches, people)
+    heard = _observe(speeches, people)
+    replies = _weigh_replies(heard)
+    _tally(people, replies)
+    in_doubt = _in_doubt(people)
+    # Then count again, without the questions that those who mostly answer throw back.
+    _tally(
+        people,
+        [
+            reply
+            for reply in replies
+            if reply[0].answering_share <= min(0.5, reply[1].answering_share)
+        ],
+    )
+    _note_additions(heard)
     respondents = _respondents(people)
     if named := {name for name in people if chosen.get(name) == "respondent"}:
         respondents = named
@@ -83,14 +105,16 @@ def find_roles(
         elif person.stated == "chair":
             roles[name] = "chair"
         elif person.stated == "asker" or (person.questions and person.answering_share < 0.8):
-            presides = not person.stated and person.presiding > max(1, person.turns / 2)
+            presides = not person.stated and person.presiding > (
+                max(1, person.turns / 2) if person.asked else 0
+            )
             roles[name] = "chair" if presides else "asker"
             may_ask.add(name)
         else:
             roles[name] = (
                 "chair" if person.presiding >= person.turns / 3 and not person.answered else "other"
             )
-    return Cast(roles, frozenset(may_ask), () if named else _in_doubt(people, respondents))
+    return Cast(roles, frozenset(may_ask), () if named else in_doubt)
 
 
 def match_speakers(
@@ -153,85 +177,93 @@ def _stated_roles(
     return dict(people)
 
 
-def _observe(speeches: Sequence[Speech], people: dict[str, _Conduct]) -> None:
-    """Note who asks, and who speaks straight after a question."""
+def _observe(speeches: Sequence[Speech], people: dict[str, _Conduct]) -> list[_Heard]:
+    """Note how each speech ends, and return those that are not the chair's."""
     heard = []
     for speech in speeches:
         person = people[speech.speaker]
         asks, presides = _ending(speech.text)
         person.turns += 1
         person.characters += len(speech.text)
-        person.questions += asks
+        person.questions += asks or "?" in speech.text
         person.presiding += presides
         if person.stated != "chair":
             heard.append(
-                (speech, person, (asks or person.stated == "asker") and not presides, presides)
+                _Heard(
+                    speech, person, (asks or person.stated == "asker") and not presides, presides
+                )
             )
-    for (question, asker, asks, _), (reply, replier, asks_back, presides) in zip(
-        heard, heard[1:], strict=False
-    ):
-        if (
-            asks
-            and replier is not asker
-            and not presides
-            and asker.stated != "respondent"
-            and replier.stated != "asker"
-        ):
-            if (
-                len(reply.text) < 120
-                and phrases.is_courtesy(reply.text)
-                and phrases.says_nothing(reply.text)
-            ):
-                continue
-            # People who answer also muse aloud, but at greater length than people who ask.
-            weight = (0.2 + min(len(reply.text) / _FULL_REPLY, 1)) * (0.3 if asks_back else 1)
-            weight *= 0.4 if len(question.text) > 2 * len(reply.text) + _FULL_REPLY else 1
-            asker.asked += weight
-            replier.answered += weight
-    # On a panel some only ever add to a colleague's answer, or speak when called by name.
-    for (before, earlier, _, _), (speech, person, asks, presides), after in zip(
-        heard, heard[1:], [*heard[2:], None], strict=False
-    ):
-        if (
-            asks
-            or presides
-            or len(speech.text) < 150
-            or (
-                after
-                and after[1].answering_share > 0.5
-                and after[1] is earlier
-                and not person.executive
-            )
-        ):
+    return heard
+
+
+def _weigh_replies(heard: list[_Heard]) -> list[tuple[_Conduct, _Conduct, float]]:
+    """Return who asked, who replied and the reply's weight, for each question."""
+    replies = []
+    for question, reply in pairwise(heard):
+        asker, replier, text = question.person, reply.person, reply.speech.text
+        called = (
+            question.speech.text.endswith("?")
+            and not reply.asks
+            and _names(question.speech, reply.speech)
+        )
+        if not (question.asks or called) or replier is asker or reply.presides:
             continue
-        surname = next(
-            (word for word in reversed(words_of(speech.speaker)) if word not in HONORIFICS), ""
-        )
-        called = len(surname) > 2 and bool(
-            {surname, words_of(speech.speaker)[0]} & (set(words_of(before.text[-60:])) - HONORIFICS)
-        )
-        if earlier.answering_share > 0.5 and not (after and after[1].answering_share > 0.5):
-            person.added += 2 if called or person.executive else 1
-        elif earlier.asked and called and before.text.endswith("?"):
-            person.added += 2
+        if asker.stated == "respondent" or replier.stated == "asker":
+            continue
+        if len(text) < 120 and phrases.is_courtesy(text) and phrases.says_nothing(text):
+            continue
+        weight = (0.2 + min(len(text) / _FULL_REPLY, 1)) * (0.3 if reply.asks else 1)
+        # People who answer also muse aloud, but at greater length than people who ask.
+        musing = len(question.speech.text) > 2 * len(text) + _FULL_REPLY
+        replies.append((asker, replier, weight * (0.4 if musing else 1)))
+    return replies
+
+
+def _tally(people: dict[str, _Conduct], replies: list[tuple[_Conduct, _Conduct, float]]) -> None:
+    for person in people.values():
+        person.asked = person.answered = 0
+    for asker, replier, weight in replies:
+        asker.asked += weight
+        replier.answered += weight
+
+
+def _note_additions(heard: list[_Heard]) -> None:
+    """On a panel, some only ever add to a colleague's answer."""
+    for before, now, after in zip(heard, heard[1:], [*heard[2:], None], strict=False):
+        if now.asks or now.presides or len(now.speech.text) < 150:
+            continue
+        invited = now.person.executive or _names(before.speech, now.speech)
+        answered = after is not None and after.person.answering_share > 0.5
+        if before.person.answering_share > 0.5 and (now.person.executive or not answered):
+            now.person.added += 2 if invited else 1
+
+
+def _names(speech: Speech, following: Speech) -> bool:
+    """Say whether a speech ends by naming whoever speaks next."""
+    name = (
+        {word for word in words_of(following.speaker) if len(word) > 2} - HONORIFICS - {"speaker"}
+    )
+    return not name.isdisjoint(words_of(speech.text[-60:]))
 
 
 def _ending(text: str) -> tuple[bool, bool]:
     """Say whether a speech ends by asking something, and whether it ends in procedure."""
     tail = text[-_TAIL:]
-    sentences = judge(tail)[-4:]
-    for distance, sentence in enumerate(reversed(sentences)):
+    for distance, sentence in enumerate(reversed(judge(tail, last=4))):
         said = tail[sentence.start : sentence.end]
-        if (
-            sentence.cue is Cue.ASKS
-            and not phrases.is_bare_name(said)
-            and not said.endswith(('?"', "?”"))
+        asks = sentence.cue is Cue.ASKS or (sentence.cue is Cue.HINT and distance == 0)
+        if asks and not phrases.is_bare_name(said) and not said.endswith(('?"', "?”")):
+            if distance < 2 or len(text) < _TAIL or "you" in said:
+                return True, False
+        elif sentence.cue is Cue.TAG and distance == 0 and len(text) < 250:
+            return True, False
+        elif (
+            sentence.cue is Cue.EMPTY
+            and (distance == 0 or len(text) < _TAIL)
+            and phrases.is_procedure(said)
         ):
-            return True, False
-        if sentence.cue is Cue.TAG and distance == 0 and len(text) < 250:
-            return True, False
-        if sentence.cue is Cue.EMPTY and len(text) < _TAIL and phrases.is_procedure(said):
-            return False, True
+            # A long answer may close by calling on the next asker.
+            return False, len(text) < _TAIL or "turn the" in said
     return False, len(text) < 40 and phrases.is_bare_name(text) and not phrases.is_courtesy(text)
 
 
@@ -247,10 +279,10 @@ def _respondents(people: dict[str, _Conduct]) -> set[str]:
         for name, person in open_roles.items()
         if (
             person.answering_share > 0.5
-            and person.answered > 0.5
+            and person.answered > 0.4
             and person.presiding <= max(2 * person.answered, person.turns / 3)
         )
-        or (person.added > 1 and not person.questions)
+        or (person.added > 1 and not person.asked)
     }
     if not (found or stated) and any(person.answered for person in open_roles.values()):
         found = {
@@ -262,7 +294,7 @@ def _respondents(people: dict[str, _Conduct]) -> set[str]:
     return stated | found
 
 
-def _in_doubt(people: dict[str, _Conduct], respondents: set[str]) -> tuple[str, ...]:
+def _in_doubt(people: dict[str, _Conduct]) -> tuple[str, ...]:
     """Name those who both ask and answer a good part of the time."""
     total = sum(person.answered for person in people.values())
     return tuple(
@@ -270,7 +302,5 @@ def _in_doubt(people: dict[str, _Conduct], respondents: set[str]) -> tuple[str, 
         for name, person in people.items()
         if not person.stated
         and person.asked + person.answered > total / 10
-        and (
-            person.answering_share < 0.75 if name in respondents else person.answering_share > 0.25
-        )
+        and 0.25 < person.answering_share < 0.7
     )

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from straightanswer.reading.dialogue.names import merge_names
-from straightanswer.reading.dialogue.records import LeftOut, Turn
+from straightanswer.reading.dialogue.records import PAGE_FURNITURE, LeftOut, Turn
 
 # Labels that stand for whoever has the floor, so two in a row may be two people.
 _ANYONE = re.compile(r"q|question|journalist|reporter|(?:audience|unidentified|unknown)\b.*", re.I)
@@ -20,6 +20,7 @@ _CLIP_STARTS = re.compile(r"[(\[](?:begin|start)\w* (?:of )?(?:video|audio|clip|
 _CLIP_ENDS = re.compile(r"[(\[]end\w* (?:of )?(?:video|audio|clip|tape)", re.I)
 _RECORDING = re.compile(r"\b(?:recording|recorded|clip|voice-?over|archival)\b", re.I)
 _EXAMINER = re.compile(r"(?:\w+[- ])?(?:EXAMINATION |QUESTIONS )?BY (M\w{1,3}\.? .+)", re.I)
+_FULL_DATE = re.compile(r"[A-Z][a-z]{2,8} \d\d?, \d{4}")
 _STAMP = re.compile(r"FINAL|DRAFT|PRELIMINARY|CONFIDENTIAL")
 _STAMPED_HEADER = re.compile(rf"(?:[A-Z][\w’']{{1,20}} ){{3,6}}(?:{_STAMP.pattern})\b")
 
@@ -68,7 +69,7 @@ def join_turns(
             last.spoken_over |= run.spoken_over
         else:
             joined.append(run)
-    return [_speech(run) for run in joined], labels
+    return [speech for speech in map(_speech, joined) if speech.text], labels
 
 
 @dataclass(slots=True)
@@ -142,7 +143,7 @@ def _speech(run: _Run) -> Speech:
     speech = Speech(run.label, run.first, spoken_over=run.spoken_over)
     pieces: list[str] = []
     position = 0
-    for turn in run.turns:
+    for turn in (turn for turn in run.turns if turn.text):
         # A word that was broken at its hyphen by the end of a line is put together again.
         if pieces and not (
             pieces[-1][-1] == "-" and pieces[-1][-2:-1].isalpha() and not turn.opens_paragraph
@@ -162,20 +163,22 @@ def _speech(run: _Run) -> Speech:
 
 def _remove_embedded_headers(turns: list[Turn], left_out: list[LeftOut]) -> None:
     """Remove a running header such as "Annual Press Conference FINAL" from inside sentences."""
-    stamped = [turn for turn in turns if _STAMP.search(turn.text)]
     endings: Counter[str] = Counter()
-    for turn in stamped:
-        for found in _STAMPED_HEADER.finditer(turn.text):
+    for turn in turns:
+        for found in _STAMPED_HEADER.finditer(turn.text) if _STAMP.search(turn.text) else ():
             words = found[0].split()
             endings.update(" ".join(words[start:]) for start in range(len(words) - 3))
-    most = max(endings.values(), default=0)
-    if most < 3:
+    pages = max(endings.values(), default=0)
+    if pages < 3:
         return
-    header = max((ending for ending, count in endings.items() if count >= 0.8 * most), key=len)
+    header = max((ending for ending, count in endings.items() if count >= 0.8 * pages), key=len)
+    # The header's date and page number may have landed elsewhere in the text.
+    dates = Counter(date for turn in turns for date in _FULL_DATE.findall(turn.text))
+    parts = [header, *(date for date, count in dates.most_common(1) if count >= 0.6 * pages)]
     pattern = re.compile(
-        rf"(?:[A-Z][a-z]{{2,8}} \d\d?, \d{{4}} )?{re.escape(header)}(?: (?:Page )?\d+ of \d+)? ?"
+        rf"(?:{'|'.join(map(re.escape, parts))}|\bPage \d+ of \d+)(?: \d+ of \d+)? ?"
     )
-    for turn in stamped:
-        if header in turn.text and (text := pattern.sub("", turn.text).strip()):
-            left_out.append(LeftOut(turn.location, None, header, "page header or footer"))
-            turn.text = text
+    for turn in turns:
+        removed = pattern.findall(turn.text)
+        left_out += [LeftOut(turn.location, None, text.strip(), PAGE_FURNITURE) for text in removed]
+        turn.text = pattern.sub("", turn.text).strip() if removed else turn.text

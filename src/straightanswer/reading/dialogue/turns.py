@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from straightanswer.reading.dialogue.labels import Label, find_label, is_title, without_time
 from straightanswer.reading.dialogue.names import HONORIFICS, JOB
-from straightanswer.reading.dialogue.records import Document, LeftOut, Line, Turn
+from straightanswer.reading.dialogue.records import PAGE_FURNITURE, Document, LeftOut, Line, Turn
 from straightanswer.reading.dialogue.runs import split_run_on_lines
 from straightanswer.reading.dialogue.times import clock, first_date, seconds_in
 
@@ -17,6 +17,10 @@ _THE_END = re.compile(
     r"|[\[(](?:Whereupon|The \w+(?: \w+)? (?:was )?(?:concluded|adjourned|ended)).*"
     r"|(?:Copyright|©) ?(?:©|\(c\))? ?\d{4}.*|(?:NOTE|Note): The President.*|Duration: \d+ minutes"
     r"|Disclaimer:?|DISCLAIMER:?"
+)
+_DATE_OF_THE_COPY = re.compile(
+    r"(?:last )?(?:scraped|retrieved|accessed|updated|modified|downloaded|printed|transcribed)",
+    re.I,
 )
 _STANDING_NAMES = frozenset("operator moderator audience reporter journalist unknown host".split())
 
@@ -31,9 +35,13 @@ def find_turns(document: Document) -> None:
             and not _THE_END.fullmatch(line.text)
         ):
             if any(map(str.isalnum, line.text)):
-                document.left_out.append(
-                    LeftOut(line.location, None, line.text, "page header or footer")
-                )
+                document.left_out.append(LeftOut(line.location, None, line.text, PAGE_FURNITURE))
+        elif (
+            lines
+            and _leaves_direction_open(lines[-1].text)
+            and line.text.rstrip(".").endswith((")", "]"))
+        ):
+            lines[-1] = replace(lines[-1], text=f"{lines[-1].text} {line.text}")
         else:
             lines.append(line)
     labels = _accepted_labels(lines)
@@ -82,7 +90,7 @@ def find_turns(document: Document) -> None:
             titles_left -= 1
         elif outside or (len(text) < 200 and _THE_END.fullmatch(text)):
             outside = outside or "after the end"
-            if not document.turns:
+            if not document.turns and not _DATE_OF_THE_COPY.match(text):
                 document.date = document.date or first_date(text[:500])
             document.left_out.append(LeftOut(line.location, None, line.text, outside))
         elif _is_heading(
@@ -103,6 +111,10 @@ def find_turns(document: Document) -> None:
             )
 
 
+def _leaves_direction_open(text: str) -> bool:
+    return text[0] in "([" and ")" not in text and "]" not in text
+
+
 def _place(line: Line, time: str | None) -> str:
     return clock(seconds_in(time)) if time else line.location
 
@@ -115,17 +127,21 @@ def _is_heading(line: Line, has_lower_case: bool, before_label: bool, after_sent
     text = line.text
     if line.heading:
         return text[-1] not in ".?"
+    in_captions = line.location[0].isdigit()
     if (
         not after_sentence
-        or text[0] in "[("
+        or in_captions
         or not text[0].isalpha()
-        or not is_title(text)
-        or line.location[0].isdigit()
+        or not is_title(text.rstrip(",:"))
     ):
         return False
     if text.isupper():
-        return has_lower_case and len(text) > 3 and (line.opens_paragraph or before_label)
-    return before_label and line.opens_paragraph and len(text) < 90 and text[-1] != "."
+        return (
+            has_lower_case
+            and len(text) > 3
+            and (line.opens_paragraph or before_label or " " in text and len(text) > 20)
+        )
+    return before_label and line.opens_paragraph and len(text) < 90 and text[-1] not in ".,"
 
 
 def _accepted_labels(lines: list[Line]) -> list[Label | None]:
@@ -248,7 +264,7 @@ class _Habits:
             )
         # "GDP." and "NATO." may start a line, but seldom three lines.
         lone_capitals = (
-            label.style == "stop" and len(label.name.words) == 1 and label.name.in_capitals
+            label.style == "stop" and len(label.name.words) == 1 and label.written.isupper()
         )
         return not lone_capitals or self._count(label) > 2
 

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from straightanswer.reading.dialogue.records import LeftOut
+from straightanswer.reading.dialogue.records import PAGE_FURNITURE, LeftOut
 
 _DIGITS = re.compile(r"\d+")
 _LINE_NUMBER = re.compile(r"[\s·]{0,40}(?:\d{1,5}:)?(\d{1,2})(?=[\s·]|$)")
@@ -43,7 +43,7 @@ def without_running_lines(pages: list[list[Row]]) -> tuple[list[list[Row]], list
             running[id(row)] = row
     kept = [[row for row in page if id(row) not in running] for page in pages]
     left_out = [
-        LeftOut(row.location, None, " ".join(row.text.split()), "page header or footer")
+        LeftOut(row.location, None, " ".join(row.text.split()), PAGE_FURNITURE)
         for row in running.values()
     ]
     return kept, left_out

@@ -46,7 +46,7 @@ def read_xml(data: bytes, debates: bool) -> Document:
     document = Document()
     for number, session in enumerate(sessions):
         for turn in session.turns:
-            turn.session = f"{number} {session.title}" if session.questions else f"debate {number}"
+            turn.session, turn.question_time = number, session.questions and bool(session.title)
             if turn.speaker and (session.questions or debates):
                 document.turns.append(turn)
             elif turn.text:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from straightanswer.reading.dialogue.records import Document, LeftOut, Line
+from straightanswer.reading.dialogue.times import first_date
 from straightanswer.reading.formats.pages import Row, without_line_numbers, without_running_lines
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff\x00-\x08\x1a]")
@@ -37,6 +38,8 @@ def read_markdown(text: str) -> Document:
     text = "\n".join(split_lines(text))
     if front := _FRONT_MATTER.match(text):
         document.left_out.append(LeftOut("line 1", None, plain(front[0]), "front matter"))
+        dated = re.search(r"(?im)^date:.*", front[0])
+        document.date = first_date(dated[0]) if dated else None
         text = "\n" * front[0].count("\n") + text[front.end() :]
     rows = []
     for number, line in enumerate(text.split("\n"), 1):
