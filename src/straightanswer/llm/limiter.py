@@ -14,6 +14,7 @@ class Limiter:
         self._limit = float("inf")
         self._last_cut = 0.0
         self._in_flight = 0
+        self._just_admitted = False
         self._waiting: deque[asyncio.Future[None]] = deque()
 
     async def acquire(self, urgent: bool = False) -> None:
@@ -42,8 +43,19 @@ class Limiter:
             self._last_cut = monotonic()
 
     def _admit(self) -> None:
-        while self._waiting and self._in_flight + 1 <= min(self._limit, self.ceiling):
+        # One caller in each turn of the event loop. Calls that start together also end together,
+        # and each then waits while all the others are processed.
+        while self._waiting and self._has_room() and not self._just_admitted:
             turn = self._waiting.popleft()
             if not turn.done():
                 self._in_flight += 1
+                self._just_admitted = True
                 turn.set_result(None)
+                turn.get_loop().call_soon(self._admit_next)
+
+    def _admit_next(self) -> None:
+        self._just_admitted = False
+        self._admit()
+
+    def _has_room(self) -> bool:
+        return self._in_flight + 1 <= min(self._limit, self.ceiling)
