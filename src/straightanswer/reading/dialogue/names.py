@@ -204,8 +204,6 @@ def _shown(forms: list[str], counts: Counter[str]) -> str:
     label = max(forms, key=lambda form: counts[form])
     name = split_name(label)
     always = (
-        len(forms) == 1
-        and re.fullmatch(r" \([^(),]{1,20}\)", name.title)
-        and not _MANNER.search(label)
+        len(forms) == 1 and re.fullmatch(r" \(\w{1,20}\)", name.title) and not _MANNER.search(label)
     )
     return label if always else name.base

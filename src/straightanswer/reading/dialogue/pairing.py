@@ -41,15 +41,17 @@ def pair_speeches(
 ) -> list[Pair]:
     """Return a session's question turns that got a reply. The rest goes to `left_out`."""
     pairing = _Pairing(speeches, cast, panel, left_out)
-    for speech, following in zip(speeches, [*speeches[1:], None], strict=True):
-        if cast.roles[speech.speaker] == "respondent":
-            pairing.respondent_speaks(speech, following)
-        elif speech.speaker in cast.may_ask or (
-            pairing.formal and cast.roles[speech.speaker] == "other"
-        ):
-            pairing.asker_speaks(speech, following)
-        else:
-            pairing.bystander_speaks(speech, following)
+    sides = {
+        name: pairing.respondent_speaks if role == "respondent" else pairing.asker_speaks
+        for name, role in cast.roles.items()
+        if role == "respondent" or name in cast.may_ask or (pairing.formal and role == "other")
+    }
+    # What a speech means depends on the next one that is an asker's or a respondent's.
+    upcoming: list[Speech | None] = [None]
+    for speech in reversed(speeches[1:]):
+        upcoming.append(speech if speech.speaker in sides else upcoming[-1])
+    for speech, following in zip(speeches, reversed(upcoming), strict=True):
+        sides.get(speech.speaker, pairing.bystander_speaks)(speech, following)
     pairing.close()
     return pairing.pairs
 

@@ -194,7 +194,7 @@ def _clauses(text: str, span: Span) -> list[Span]:
         re.sub(r"^and if \w+, ", "", text[joint.end() : end]),
     )
     if (
-        min(first.count(" "), second.count(" ")) >= 3
+        min(first.count(" "), second.count(" ")) >= 2
         and opens_as_question(first)
         and opens_as_question(second)
     ):

@@ -253,7 +253,11 @@ def _ending(text: str) -> tuple[bool, bool]:
         said = tail[sentence.start : sentence.end]
         asks = sentence.cue is Cue.ASKS or (sentence.cue is Cue.HINT and distance == 0)
         if asks and not phrases.is_bare_name(said) and not said.endswith(('?"', "?”")):
-            if distance < 2 or len(text) < _TAIL or "you" in said:
+            if (
+                len(tail) - sentence.end < 100
+                or len(text) < 300
+                or re.search(r"\byour?\b(?! know)", said)
+            ):
                 return True, False
         elif sentence.cue is Cue.TAG and distance == 0 and len(text) < 250:
             return True, False
@@ -279,10 +283,10 @@ def _respondents(people: dict[str, _Conduct]) -> set[str]:
         for name, person in open_roles.items()
         if (
             person.answering_share > 0.5
-            and person.answered > 0.4
+            and (person.answered > 0.3 or person.characters > _FULL_REPLY)
             and person.presiding <= max(2 * person.answered, person.turns / 3)
         )
-        or (person.added > 1 and not person.asked)
+        or ((person.added > 1 or person.executive) and not person.asked)
     }
     if not (found or stated) and any(person.answered for person in open_roles.values()):
         found = {

@@ -46,7 +46,7 @@ def read_markdown(text: str) -> Document:
         if block := _BLOCK_MARK.match(line):
             line = line[block.end() :]
             if "|" in block[0]:
-                line = line.rstrip("| ").replace("|", "\t", 1)
+                line = line.rstrip("| ").replace(" | ", "\t", 1)
         line = _INLINE_MARK.sub(lambda mark: mark["escaped"] or mark["link"] or "", line)
         rows.append(Row(html.unescape(line), f"line {number}", bool(block and block[1])))
     document.lines = to_lines(rows)
