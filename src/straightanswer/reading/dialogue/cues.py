@@ -49,6 +49,7 @@ _REQUEST = re.compile(
     r"\b(?:wonder(?:ing|ed)?|curious(?: as to| about)?|interested (?:in|to know)|(?:want|wanted|like|love) to (?:know|ask(?: you)?)|"
     rf"questions? (?:is|was|would be|for you is)|let me ask(?: you)?|(?:i'm|i am|i was) (?:just )?asking(?: you)?),? (?:(?:just|you know|like|kind of|exactly),? )?(?:{_WH}|if|whether)\b(?! i\b)"
     rf"|\b(?:if|hoping|maybe|perhaps) you (?:could|can|would|might) (?:\w+ ){{0,2}}{_SPEAK}\b"
+    r"|\bif you (?:have|had) any (?:\w+ )?(?:reaction|comment|thought|response|update|view)"
     r"|\b(?:love|like|want|wanted|hoping|interested|curious|great|helpful) (?:for you to \w+|to (?:hear|get|have) (?:your|some|an update|more|a sense|from you|about|how|what))"
     rf"|\b(?:let me|like to|want to|going to) ask [\w. ]{{2,50}} to (?:each |both )?{_SPEAK}\b"
     r"|^(?:\(urgent question\):? ?)?to ask (?:the|h\w\w majesty)|^if (?:he|she) will\b"
@@ -64,7 +65,7 @@ _ANNOUNCES = re.compile(
     r"(?:(?:can|could|may|might|shall) (?:i|we)|if i (?:can|could|may|might)|let me|let's|"
     r"i(?:'d| would) like to|i (?:just |also )?(?:want|wanted) to|i wanna) (?:(?:just|also|please|quickly|now) ){0,2}"
     r"(?:ask|follow|go back|go to|come back|get back|return|move|turn|switch|change|stay|talk|start|begin|"
-    r"clarify\W*$|interrupt|finish|try|squeeze|sneak|jump|press|pick up|take you|(?:have|get|do) (?:one|a follow|another|a quick|a question))"
+    r"clarify\W*$|interrupt|finish|try|squeeze|sneak|jump|press|pick up|take you|take up|refer|get on|check on|stop you|repeat|join|welcome|congratulate|(?:have|get|do) (?:one|a follow|another|a quick|a question))"
     r"|(?:i (?:have|had|got) )?(?:a|one|two|another|a couple(?: of)?) (?:(?:more|other|quick|final|last|brief|related) ){0,2}"
     r"(?:questions?|follow[- ]?ups?|more\W*$|more on|one on)"
 )
@@ -72,14 +73,14 @@ _EMBEDDED = re.compile(
     rf"\b(?:{_WH}|whether|if (?!i (?:may|can|could|might))\w+)\b|[,:;—–-] ?{_AUX} \w|\bask (?:you|him|her|the \w+(?: \w+)?) to\b|\bask (?:you )?(?:for|your)\b"
 )
 _IDLE = re.compile(
-    r"(?:how are you(?: doing| today)?|how's it going|how are things|(?:can|could|do) (?:you|everyone|everybody)(?: all| guys)? (?:hear|see) (?:me|us|my screen)(?: \w+)?|"
-    r"are you (?:there|here|with us|ready|on the line)\b.*|(?:you know|guess) what|who knows|what am i missing|"
+    r"(?:how are you(?: doing)?(?: \w+| this \w+)?|will .{3,40} give way|(?:can|could|would) you .{3,20} mic(?:rophone)?\b.*|good (?:morning|afternoon|evening)\b.{0,20}|how's it going|how are things|(?:can|could|do) (?:you|everyone|everybody)(?: all| guys)? (?:hear|see) (?:me|us|my screen)(?: \w+)?|"
+    r"are you (?:still )?(?:there|here|with us|ready|on the line)|(?:you know|guess) what|(?:know )?what i'm saying|who knows|what am i missing|"
     r"(?:does|did) that make sense|(?:you )?know what i mean|where was i|what else|any(?:one|body|thing) else|"
     r"(?:is there )?anything else (?:from|on that)\b.*|why don't (?:we|i) (?:go|start|begin|take|move|turn)\b.*|"
     r"(?:any )?(?:other|more|further) questions|(?:we|all) (?:good|set)|(?:could|can|would) you (?:start|begin|go first)|may i|can i|shall we|hello|you know)(?:, [\w .]{2,25})?\W*"
 )
 _CALLS_BY_NAME = re.compile(
-    r"(?:and )?(?:mrs?|ms|dr|madam|professor|secretary|senator)\.? [\w'-]+(?: (?:of|from) [\w ]{2,20})?\W*"
+    r"(?:and )?(?:mrs?|ms|dr|madam|professor|secretary|senator|president|prime)\.? [\w'-]+(?: (?:of|from) [\w ]{2,20})?\W*"
 )
 _TAG = re.compile(
     r"(?:^|[,;] )(?:right|okay|ok|you know|yeah|yes|no|huh|eh|correct|all right)\?\W*$"
@@ -99,7 +100,7 @@ def cue_of(sentence: str) -> Cue:
     lead, comma, after = core.partition(", ")
     starts = (core, _without_opening(after)) if comma and lead.count(" ") < 2 else (core,)
     if _CALLS_BY_NAME.fullmatch(text) or any(
-        _IDLE.fullmatch(start) for start in starts if len(start) < 90
+        _IDLE.fullmatch(start) for start in (text, *starts) if len(start) < 90
     ):
         return Cue.EMPTY
     if any(map(_only_announces, starts)) and not (marked and len(core) > 110):
@@ -108,8 +109,10 @@ def cue_of(sentence: str) -> Cue:
         inverted = any(map(_INVERTED.match, starts))
         if not inverted and _TAG.search(text[-16:]):
             return Cue.TAG
-        procedure = not inverted and len(text) < 70 and phrases.is_procedure(sentence)
-        return Cue.EMPTY if procedure or not core.strip('?.!"” ') else Cue.ASKS
+        idle = phrases.is_acknowledgement(sentence) or (
+            len(text) < 70 and phrases.is_procedure(sentence)
+        )
+        return Cue.EMPTY if idle and not inverted else Cue.ASKS
     if phrases.is_acknowledgement(sentence):
         return Cue.EMPTY
     if any(map(_COMMAND.match, starts)):

@@ -62,18 +62,12 @@ def judge(text: str, last: int = 0) -> list[Sentence]:
 
 def question_spans(text: str, sentences: list[Sentence]) -> list[Span]:
     """Return the sub-questions of a judged turn."""
-    asking = [at for at, sentence in enumerate(sentences) if sentence.cue is Cue.ASKS]
-    asking = [at for at in asking[-MAX_SUB_QUESTIONS:] if not _is_rhetorical(text, sentences, at)]
-    asking = [at for at in asking if not _is_quoted(text, sentences[at])] or asking[-1:]
-    if not asking:
-        if tagged := _closing_tag(text, sentences):
-            return tagged
-        near_end = len(text) - _SPEECH_AFTER / 2
-        asking = [
-            at
-            for at, sentence in enumerate(sentences)
-            if sentence.cue is Cue.HINT and sentence.end > near_end
-        ]
+    plain = [at for at, sentence in enumerate(sentences) if sentence.cue is Cue.ASKS]
+    sincere = [at for at in plain[-MAX_SUB_QUESTIONS:] if not _is_rhetorical(text, sentences, at)]
+    asking = [at for at in sincere if not _is_quoted(text, sentences[at])] or sincere[-1:]
+    if not asking and (tagged := _closing_tag(text, sentences)):
+        return tagged
+    asking = asking or _last_resort(text, sentences, plain)
     merged: list[Span] = []
     for at in asking:
         start, end = sentences[at].start, sentences[at].end
@@ -111,6 +105,17 @@ def content_words(text: str) -> set[str]:
     }
 
 
+def _last_resort(text: str, sentences: list[Sentence], plain: list[int]) -> list[int]:
+    """Take hints near the turn's end, or else a question to "you" that a long speech followed."""
+    near_end = len(text) - _SPEECH_AFTER / 2
+    hints = [
+        at for at, found in enumerate(sentences) if found.cue is Cue.HINT and found.end > near_end
+    ]
+    return hints or [
+        at for at in plain[-1:] if " you " in text[sentences[at].start : sentences[at].end]
+    ]
+
+
 def _is_rhetorical(text: str, sentences: list[Sentence], at: int) -> bool:
     sentence = sentences[at]
     following = sentences[at + 1 : at + 40]
@@ -136,7 +141,10 @@ def _is_rhetorical(text: str, sentences: list[Sentence], at: int) -> bool:
 def _is_quoted(text: str, sentence: Sentence) -> bool:
     """Say whether the question mark is someone else's, inside a quotation."""
     said = text[sentence.start : sentence.end]
-    return said.endswith(('?"', "?”")) and not opens_as_question(said)
+    if not said.endswith(('?"', "?”")):
+        return False
+    own_words, quote, _ = said[:-1].replace("“", '"').partition('"')
+    return not quote or cue_of(own_words) not in (Cue.ASKS, Cue.HINT)
 
 
 def _is_false_start(said: str) -> bool:
