@@ -82,3 +82,19 @@ def test_the_command_on_the_published_predictions(shared, capsys):
     assert round(figures["evasion"]["macro_f1"], 6) == 0.617374
     assert command(*arguments) == 0
     assert "47 of 125 unanimous" in capsys.readouterr().out
+
+
+def test_predictions_for_other_data_are_refused(tmp_path):
+    gold = [result(n, "General", {"index": n, "evasion_label": "General"}) for n in range(30)]
+    others = [result(100 + n, "General", {"index": n}) for n in range(30)]
+    with pytest.raises(InputError, match="30 of 30 joined rows have another answer"):
+        score(others, saved(gold, tmp_path / "gold.jsonl"))
+
+
+def test_a_stored_run(gold, capsys):
+    assert command("label", gold) == 0
+    assert score("last") == score(1) and score("last", gold).clarity.items == 4
+    assert command("rates", "last") == 0
+    assert "n = 4" in capsys.readouterr().out
+    with pytest.raises(InputError, match="no such file"):
+        score("other")

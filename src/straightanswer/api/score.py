@@ -20,6 +20,8 @@ from straightanswer.reading.tables.rows import having
 from straightanswer.report.text import counted
 from straightanswer.scoring.scores import Scores, score_verdicts
 
+_PLAINLY_OTHER_DATA = 20
+
 
 @dataclass(frozen=True, slots=True)
 class Scored(Scores):
@@ -91,6 +93,11 @@ def _notes(
         bool(row.answer_hash and gold.answer_hash and row.answer_hash != gold.answer_hash)
         for row, gold in pairs
     )
+    if differing >= _PLAINLY_OTHER_DATA and differing > 0.9 * len(pairs):
+        raise InputError(
+            f"{differing:,} of {len(pairs):,} joined rows have another answer in the gold file. "
+            "Give the gold file that these predictions were made for."
+        )
     counts = {
         "with no gold label, left out.": sum(not gold.gold.labels for gold in golds),
         "predicted but not in the gold file, left out.": unused,

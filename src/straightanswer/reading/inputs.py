@@ -25,8 +25,14 @@ from straightanswer.reading.tables.turns import transcripts_from_rows
 from straightanswer.reading.transcript import Transcript
 
 __all__ = [
-    *("Input", "Inputs", "ReadOptions", "Source"),
-    *("expand", "read_items", "read_parts", "read_source"),
+    "Input",
+    "Inputs",
+    "ReadOptions",
+    "Source",
+    "expand",
+    "read_items",
+    "read_parts",
+    "read_source",
 ]
 
 Input = str | Path | Source

@@ -8,7 +8,6 @@ from typing import Any, Literal
 from straightanswer.core.result import with_columns
 from straightanswer.report.rows import check_output
 from straightanswer.report.table import SUFFIXES, TEXT_SUFFIXES, Table
-from straightanswer.report.text import counted
 from straightanswer.scoring.bootstrap import Interval
 
 Unit = Literal["sub-question", "turn", "thread"]
@@ -45,8 +44,8 @@ class Rates:
     @property
     def title(self) -> str:
         by = f" by {', '.join(self.by)}" if self.by else ""
-        n = counted(sum(group.n for group in self.groups), self.unit)
-        return f"Share of each {self.level} label{by}. Unit: {self.unit}; n = {n}"
+        n = sum(group.n for group in self.groups)
+        return f"Share of each {self.level} label{by}. Unit: {self.unit}; n = {n:,}"
 
     def to_rows(self) -> list[dict[str, Any]]:
         """Return a row for each group and label, ready for a data frame."""

@@ -73,7 +73,7 @@ def corrected_shares(
     np.add.at(
         error_sums, sampled_clusters, sampled_weights[:, None] * (audit.coded - trust * model)
     )
-    sampled_sizes = np.bincount(sampled_clusters, sampled_weights, minlength=len(sizes))
+    sampled_sizes = np.bincount(sampled_clusters, sampled_weights, len(sizes)).astype(float)
     values = trust * model_sums.sum(axis=0) / sizes.sum()
     values += error_sums.sum(axis=0) / sampled_sizes.sum()
 

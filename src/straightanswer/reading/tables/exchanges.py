@@ -48,7 +48,7 @@ def items_from_rows(
         facts.setdefault("interview", text_hash(question))
         if (current := (facts["interview"], question)) != previous:
             turn, previous = turn + 1, current
-        facts = {"source": source, "location": place, "turn": turn} | facts
+        facts = {"source": source, "location": place, "turn": turn, **facts}
         if len(options.respondents) == 1:
             facts.setdefault("respondent", options.respondents[0])
 
