@@ -4,6 +4,8 @@ from support.mock_server import FAULTS, Answer
 
 from straightanswer.core.errors import InputError
 from straightanswer.llm.chat import CallPending
+from straightanswer.llm.session import Session
+from straightanswer.llm.settings import CallOptions
 from straightanswer.store.database import Store
 from straightanswer.store.runs import delete_runs
 
@@ -78,3 +80,10 @@ async def test_batches_need_a_store_and_a_provider_that_has_them(store, server):
     async with job(store, batch=True) as session:
         with pytest.raises(InputError, match="--batch-dir"):
             session.model(served_by(server))
+
+
+async def test_an_interrupted_job_submits_nothing(store, server, keys):
+    session = Session(store, CallOptions(batch=True))
+    assert kinds(await ask_all(session, served_by(server, "openai:gpt-4.1"), "a")) == [CallPending]
+    await session.close(send=False)
+    assert (server.batches, session.waiting) == ({}, None)

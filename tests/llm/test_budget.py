@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from support.asking import ask_all, echo, job, kinds, served_by
 from support.mock_server import FAULTS, Answer
@@ -78,3 +80,15 @@ async def test_batches_are_priced_at_half(store, server):
         assert batched.price(settings, 1000, 100) == pytest.approx(
             live.price(settings, 1000, 100) / 2
         )
+
+
+async def test_a_capped_job_finishes_the_items_that_it_began(store, server):
+    async def both_steps(number):
+        await ask_all(session, served_by(server), [number])
+        return (await ask_all(session, served_by(server), [f"{number}b"], stage="review"))[0]
+
+    server.script = at_full_length
+    async with job(store, concurrency=2, max_tokens_total=2200) as session:
+        outcomes = await asyncio.gather(*map(both_steps, range(100)))
+    assert server.calls == 20
+    assert kinds(outcomes).count(str) >= 8

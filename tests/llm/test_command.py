@@ -9,11 +9,11 @@ import threading
 from collections import Counter
 
 import pytest
-
-from straightanswer.core.taxonomy import Taxonomy
 from support.llama import llama_server
 from support.mock_server import FAULTS, Answer, answer_batch_files, flaky
 from support.scripted import as_json, tags
+
+from straightanswer.core.taxonomy import Taxonomy
 
 TAXONOMY = Taxonomy.default()
 

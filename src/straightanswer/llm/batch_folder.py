@@ -31,6 +31,8 @@ class BatchFolder:
         self._folder = folder
 
     async def outcome(self, request: Queued) -> Response | Fault | Waiting | None:
+        if isinstance(self._outcomes, str):
+            raise InputError(self._outcomes)
         found = self._outcomes.get(request.custom_id)
         if isinstance(found, Fault):
             return Fault(found.cause, redact(str(found), request.call.tariff.settings))
@@ -56,7 +58,14 @@ class BatchFolder:
         )
 
     @cached_property
-    def _outcomes(self) -> dict[str, Response | Fault | Waiting]:
+    def _outcomes(self) -> dict[str, Response | Fault | Waiting] | str:
+        """Outcomes by custom id, or what is wrong with the files, which are read only once."""
+        try:
+            return self._read()
+        except InputError as error:
+            return str(error)
+
+    def _read(self) -> dict[str, Response | Fault | Waiting]:
         outcomes: dict[str, Response | Fault | Waiting] = {}
         results = self._files("results")
         answered = {number: dict(_results(path)) for number, path in results.items()}

@@ -43,7 +43,7 @@ class Dispatcher:
         server: str,
         attempt: Callable[[], Awaitable[T]],
         worst_case: Callable[[], Usage],
-        urgent: bool = False,
+        priority: int = 0,
     ) -> T:
         """Make attempts until one succeeds. The caller charges for it before it next awaits."""
         limiter = self._limiters[server]
@@ -52,7 +52,7 @@ class Dispatcher:
         faults = rate_limits = 0
         while True:
             try:
-                return await self._send_once(limiter, attempt, worst_case, urgent)
+                return await self._send_once(limiter, attempt, worst_case, priority)
             except Fault as fault:
                 fault.raise_if_lasting()
                 rate_limits += fault.cause is Cause.RATE_LIMIT
@@ -64,16 +64,16 @@ class Dispatcher:
                     raise CallFailed(f"no reply in {tries} attempts: {fault}") from None
             delay = min(LONGEST_DELAY, FIRST_DELAY * 2 ** min(faults + rate_limits - 1, 16))
             await self._sleep(delay * random.uniform(0.5, 1))
-            urgent = True
+            priority += 1
 
     async def _send_once(
         self,
         limiter: Limiter,
         attempt: Callable[[], Awaitable[T]],
         worst_case: Callable[[], Usage],
-        urgent: bool,
+        priority: int,
     ) -> T:
-        await limiter.acquire(urgent)
+        await limiter.acquire(priority)
         try:
             worst = worst_case() if self.budget.capped else Usage()
             if refusal := await self.budget.hold(worst):
@@ -99,6 +99,8 @@ class Dispatcher:
         except TimeoutError:
             # The provider may have finished the reply, and then bills it.
             self.budget.charge(worst)
+            # A small server queues what it cannot take, and time runs out in that queue.
+            limiter.slow_down(sent_at)
             raise Fault(Cause.TIMEOUT, f"timed out after {self.options.timeout:g} s") from None
         except Fault as fault:
             if fault.cause is Cause.FATAL:

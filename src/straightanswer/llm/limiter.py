@@ -1,7 +1,8 @@
 """How many calls one server is given at once: halved on a rate limit, then regained slowly."""
 
 import asyncio
-from collections import deque
+import heapq
+from itertools import count
 from time import monotonic
 
 
@@ -15,12 +16,13 @@ class Limiter:
         self._last_cut = 0.0
         self._in_flight = 0
         self._just_admitted = False
-        self._waiting: deque[asyncio.Future[None]] = deque()
+        self._arrivals = count()
+        self._waiting: list[tuple[int, int, asyncio.Future[None]]] = []
 
-    async def acquire(self, urgent: bool = False) -> None:
-        """Wait for a place. Urgent callers go first, so that work begun is finished first."""
+    async def acquire(self, priority: int = 0) -> None:
+        """Wait for a place, behind callers of a higher priority and earlier ones of the same."""
         turn = asyncio.get_running_loop().create_future()
-        (self._waiting.appendleft if urgent else self._waiting.append)(turn)
+        heapq.heappush(self._waiting, (-priority, next(self._arrivals), turn))
         self._admit()
         try:
             await turn
@@ -46,7 +48,7 @@ class Limiter:
         # One caller in each turn of the event loop. Calls that start together also end together,
         # and each then waits while all the others are processed.
         while self._waiting and self._has_room() and not self._just_admitted:
-            turn = self._waiting.popleft()
+            *_, turn = heapq.heappop(self._waiting)
             if not turn.done():
                 self._in_flight += 1
                 self._just_admitted = True

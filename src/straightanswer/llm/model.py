@@ -14,6 +14,7 @@ from straightanswer.llm.chat import (
     CallFailed,
     CallPending,
     CallsStopped,
+    ContextOverflow,
     NeverReadable,
     NotStored,
     Reply,
@@ -57,7 +58,8 @@ class Model:
 
     async def ask(self, request: Request, read: Callable[[str], T]) -> Reply[T]:
         call = self._call(request)
-        flights = self._session.flights
+        flights, stages = self._session.flights, self._session.stages
+        stages.setdefault(call.stage, len(stages))
         while flight := flights.get(call.prompt.key):
             shared = await asyncio.shield(flight)
             if isinstance(shared, CallFailed) and not isinstance(shared, NotStored):
@@ -84,7 +86,9 @@ class Model:
             raise
         except CallFailed as failure:
             outcome = failure
-            self._count_failure(failure)
+            # A method answers these two by asking for less at once.
+            if request.readings != 1 and not isinstance(failure, ContextOverflow):
+                self._count_failure(failure)
             raise
         finally:
             del flights[call.prompt.key]
@@ -175,7 +179,7 @@ class Model:
             if batches:
                 completion = await self._collect(batches, asked, attempts, request.stored_only)
             else:
-                completion = await self._send(asked, urgent=reading > 0)
+                completion = await self._send(asked, self._session.stages[call.stage] + reading)
             if completion.receipt not in receipts:
                 self._ledger.charge(call.stage, completion.usage)
             try:
@@ -201,7 +205,7 @@ class Model:
             room = min(room, context - int(call.input_tokens * self._margin))
         return replace(call, max_tokens=max(room, call.max_tokens))
 
-    async def _send(self, call: Call, urgent: bool) -> Completion:
+    async def _send(self, call: Call, priority: int) -> Completion:
         client = self._session.client(self.settings)
 
         async def attempt() -> Completion:
@@ -211,7 +215,7 @@ class Model:
 
         dispatcher = self._session.dispatcher
         completion = await dispatcher.send(
-            self._server, attempt, lambda: call.worst_case(self._margin), urgent
+            self._server, attempt, lambda: call.worst_case(self._margin), priority
         )
         if dispatcher.budget.capped:
             self._margin = max(self._margin, completion.usage.input_tokens / call.input_tokens)

@@ -29,6 +29,9 @@ class Session:
         self.ledger = Ledger(store, self.dispatcher.budget)
         # Calls in flight by key, for identical requests to wait on.
         self.flights: dict[str, asyncio.Future[Completion | CallFailed | None]] = {}
+        # Stages in order of appearance. Later ones are sent first, so that a job that is
+        # stopped has finished items to show, not only first steps.
+        self.stages: dict[str, int] = {}
         # After `close`: the files or batches whose results the job needs before it can go on.
         self.waiting: str | None = None
         self.batches: BatchQueue | None = None
@@ -113,11 +116,11 @@ class Session:
             self._clients[identity] = Client(settings, key)
         return self._clients[identity]
 
-    async def close(self) -> None:
-        """Send the queued batch requests and close the connections."""
+    async def close(self, send: bool = True) -> None:
+        """Send the queued batch requests, unless told not to, and close the connections."""
         try:
             self.ledger.flush()
-            if self.batches and not self.options.dry_run:
+            if send and self.batches and not self.options.dry_run:
                 self.waiting = await self.batches.flush()
         finally:
             while self._clients:
