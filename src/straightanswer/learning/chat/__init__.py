@@ -1,0 +1,1 @@
+"""Teaching a chat model to label: LoRA fine-tuning and distillation."""

@@ -1,0 +1,1 @@
+"""Worked examples, picked from what a method got right and wrong."""

@@ -1,0 +1,1 @@
+"""Improving a prompt from its mistakes."""
