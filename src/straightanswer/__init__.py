@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from straightanswer.api.label import estimate as estimate
     from straightanswer.api.label import label as label
     from straightanswer.api.label import label_answer as label_answer
+    from straightanswer.api.mine import mine as mine
     from straightanswer.api.rates import rates as rates
+    from straightanswer.api.read import read as read
     from straightanswer.api.report import write_report as write_report
     from straightanswer.api.results import Results as Results
     from straightanswer.api.results import load_results as load_results
@@ -32,7 +34,9 @@ _NAMES = {
     "api.calibrate": ("calibrate",),
     "api.corrections": ("correct", "export_corrections"),
     "api.label": ("label", "label_answer", "estimate", "Labelling"),
+    "api.mine": ("mine",),
     "api.rates": ("rates",),
+    "api.read": ("read",),
     "api.report": ("write_report",),
     "api.results": ("Results", "load_results"),
     "api.score": ("score",),

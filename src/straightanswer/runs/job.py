@@ -141,12 +141,14 @@ class Job:
         return self
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        # After Ctrl-C or a mistake, nothing that was queued may be sent and paid for.
+        unbroken = error in (None, BatchPending)
         try:
-            self._run(self.llm.close())
+            self._run(self.llm.close(send=unbroken))
         finally:
             _outside_any_loop(self._loop.close)
             self.store.close()
-        if self.llm.waiting and error in (None, BatchPending):
+        if self.llm.waiting and unbroken:
             raise BatchPending(self.llm.waiting)
 
 

@@ -54,6 +54,12 @@ NoStore = Annotated[bool, Option("--no-store", help="Keep nothing after this com
 Concurrency = Annotated[
     int | None, Option("--concurrency", min=1, help="Calls in flight.", rich_help_panel=_CALLS)
 ]
+Timeout = Annotated[
+    float | None, Option("--timeout", help="Seconds to wait for a reply.", rich_help_panel=_CALLS)
+]
+Attempts = Annotated[
+    int | None, Option("--attempts", min=1, help="Tries for each call.", rich_help_panel=_CALLS)
+]
 MaxCost = Annotated[
     float | None,
     Option("--max-cost", metavar="USD", help="Stop before spending more.", rich_help_panel=_CALLS),
