@@ -96,5 +96,5 @@ def test_a_stored_run(gold, capsys):
     assert score("last") == score(1) and score("last", gold).clarity.items == 4
     assert command("rates", "last") == 0
     assert "n = 4" in capsys.readouterr().out
-    with pytest.raises(InputError, match="no such file"):
+    with pytest.raises(InputError, match="No run"):
         score("other")

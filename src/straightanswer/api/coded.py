@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from straightanswer.api.result_rows import keyed, labelled_items, levels_of, place_of
+from straightanswer.api.results import open_existing
 from straightanswer.core.errors import InputError
 from straightanswer.core.exchange import Item
 from straightanswer.core.outcome import NOT_A_QUESTION, plain_word
@@ -15,7 +16,6 @@ from straightanswer.core.taxonomy import Taxonomy, label_key
 from straightanswer.reading.tables.cells import as_number, as_text
 from straightanswer.reading.tables.rows import having
 from straightanswer.store.codes import Codes, blind_codes
-from straightanswer.store.database import Store
 
 Level = Literal["clarity", "evasion", "plain"]
 CodesGiven = str | Path | Codes | Iterable[str | Path]
@@ -98,7 +98,7 @@ def _codes_in(
     table: str | Path, taxonomy: Taxonomy, store: str | Path | None
 ) -> Iterator[tuple[str, dict[str, str]]]:
     if table == FROM_APP:
-        with Store.open(store) as database:
+        with open_existing(store) as database:
             found = list(blind_codes(database).items())
         advice = "No blind coding has been done in the app."
     else:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from straightanswer.api.results import load_results
 from straightanswer.core.errors import InputError
 from straightanswer.core.exchange import Item
 from straightanswer.core.result import ROW_FIELDS, Correction, Result
@@ -19,9 +20,6 @@ from straightanswer.reading.sources import ignore, suffix_of
 from straightanswer.reading.tables.cells import IsHeader, as_flag, as_nested, as_number, as_text
 from straightanswer.reading.tables.exchanges import items_from_rows
 from straightanswer.reading.tables.rows import FORMATS, having, read_rows
-from straightanswer.store.corrections import corrected_results
-from straightanswer.store.database import Store
-from straightanswer.store.runs import find_run
 
 ResultsGiven = str | Path | int | Iterable[Result]
 """A file that `label` wrote, the name or number of a stored run, or results in memory."""
@@ -140,16 +138,9 @@ def opened(
     """Yield results as a stream, with their taxonomy, from a file, a stored run or memory."""
     if not isinstance(results, str | Path | int):
         yield results, Taxonomy.named(taxonomy or getattr(results, "taxonomy", None))
-    elif names_file(results):
-        named = Taxonomy.named(taxonomy)
-        yield read_results(str(results), named), named
     else:
-        with Store.open(store) as database:
-            try:
-                run = find_run(database, str(results))
-            except InputError as error:
-                raise InputError(f"{results}: there is no such file. {error}") from error
-            yield corrected_results(database, run), run.taxonomy
+        stream = load_results(results, store, taxonomy)
+        yield stream, stream.taxonomy
 
 
 def names_file(given: ResultsGiven) -> bool:
