@@ -1,5 +1,6 @@
 """Run configs: a plan and its items, read from YAML."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -48,7 +49,13 @@ class Overrides:
         if self.limit:
             keys["limit"] = self.limit
         replace_models(keys, self.model, self.base_url)
-        change(keys, self.settings)
+        change(keys, {key: _from_here(value) for key, value in self.settings.items()})
+
+
+def _from_here(value: Any) -> Any:
+    """A file named in a flag resolves from the working directory, as the shell completed it."""
+    is_file = isinstance(value, str) and ("." in value or os.sep in value) and os.path.exists(value)  # noqa: PTH110
+    return str(Path(value).resolve()) if is_file else value
 
 
 def load_config(path: Path, overrides: Overrides | None = None) -> RunConfig:

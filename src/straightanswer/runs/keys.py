@@ -37,7 +37,7 @@ def spelled_out(value: Any, key: str = "") -> Any:
         if _names_model(key) and ":" in value and value[1] != ":":
             provider, _, name = value.partition(":")
             return {"provider": provider.strip().lower(), "name": name.strip()}
-        return {"type": value} if key == "strategy" else value
+        return {"type": value} if key in ("strategy", "llm") else value
 
     try:
         return copy(value, key, False)

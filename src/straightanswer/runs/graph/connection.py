@@ -76,13 +76,23 @@ def read_credentials(path: Path) -> Credentials:
 class Graph:
     def __init__(self, session: "Session") -> None:
         self._session = session
+        self._indexed: set[str] = set()
 
-    def read(self, query: str) -> Iterator["Record"]:
+    def index(self, label: str) -> None:
+        """Make `key` unique among a label's nodes, which also makes finding one quick."""
+        if label not in self._indexed:
+            self._indexed.add(label)
+            self.write(
+                f"CREATE CONSTRAINT `{label}_key` IF NOT EXISTS"
+                f" FOR (n:`{label}`) REQUIRE n.key IS UNIQUE"
+            )
+
+    def read(self, query: str, **values: Any) -> Iterator["Record"]:
         """Run a query that can change nothing."""
         # Not every server enforces read access, so the transaction is also never committed.
         transaction = self._session.begin_transaction()
         try:
-            result = transaction.run(query)
+            result = transaction.run(query, values)
             yield from result
             if result.consume().counters.contains_updates:
                 raise InputError("query: it may only read. Its changes were undone.")

@@ -82,6 +82,7 @@ class ItemNodes:
 
 def load_items(graph: Graph, items: Iterable[Item], split: Split | None) -> int:
     """Write a data set. An item keeps the flags of the splits that it was loaded with before."""
+    graph.index("QA")
     nodes = ItemNodes()
     flags = ", ".join(f"n.{flag} = coalesce(n.{flag}, false) OR row.{flag}" for flag in SPLITS)
     rows = (
