@@ -10,7 +10,8 @@ from straightanswer.reading.dialogue.names import HONORIFICS, words_of
 _RANK = r"(?:(?:mr|mrs|ms|dr|madam|professor|secretary|president|prime|minister|chair(?:man)?|general|governor)\.? ){0,2}"
 _ASKS_AGAIN = frozenset(
     """
-    about add agree and anything as comment do else from go ahead hear how let me next now okay on
+    a about add agree and anything as at comment could do in it let's of start turn we weigh with
+    else from go ahead hear how let me next now okay on
     please question response right same take thank thanks that the this thoughts to too view want well
     what would yes you your like think all quickly briefly sir
     """.split()
@@ -54,7 +55,16 @@ class Panel:
 
     def only_calls_on(self, text: str) -> str | None:
         """Return the respondent named in a speech that asks nothing new: "And Ms. Okafor?"."""
-        words = set(words_of(text))
+        if not self.called or text.count("?") > 1:
+            return None
+        last = phrases.sentences(text)[-1]
+        words = set(words_of(last))
         named = {self.called[word] for word in words & self.called.keys()}
         rest = words - self.called.keys() - HONORIFICS - _ASKS_AGAIN
-        return min(named) if len(named) == 1 and not rest else None
+        # One unknown word leaves room for "take a crack at this".
+        same_question = len(rest) <= (1 if "want" in words or "take" in words else 0)
+        asks_more = "?" in text and "?" not in last
+        thanks = phrases.is_courtesy(last) and "?" not in last
+        return (
+            min(named) if len(named) == 1 and same_question and not (asks_more or thanks) else None
+        )

@@ -19,6 +19,7 @@ class Cue(Enum):
     EMPTY = auto()
 
 
+YOU = re.compile(r"\b[Yy]our?\b(?! know)")
 _AUX = r"(?:(?:do|does|did|is|are|was|were|has|have|had|would|could|should)(?:n't)?|can|can't|will|won't|shall|might|must)"
 _WH = r"(?:what|why|how|when|where|who|whom|whose|which)"
 _SUBJECT = (
@@ -42,15 +43,16 @@ _INVERTED_INSIDE = re.compile(
     r"|(?:i'm|i am|i was|just) (?:just |really )?(?:curious|wondering)\b.{12}"
     r"|(?:can|could|would|will) you (?!know)|(?:do|did) you (?:think|believe|feel|see|expect|have|agree|want|plan|ever|remember)"
     r"|will (?:the (?:prime )?(?:minister|secretary)|my (?:right )?hon\.))"
-    rf"|[,:;] (?:and |so |but )?(?:(?:what|how|why) {_AUX} {_SUBJECT}|(?:is|are) there|(?:are|have|do|did) you)\b"
+    rf"|[,:;–—-] ?(?:and |so |but )?(?:(?:what|how|why) {_AUX} {_SUBJECT}|(?:is|are) there|(?:are|have|do|did) you)\b"
 )
 _SPEAK = r"(?:tell|talk|give|explain|describe|walk|take|help|comment|elaborate|expand|share|speak|discuss|provide|update|clarify|confirm|address|unpack|touch|say|respond|outline|quantify|remind)"
 _REQUEST = re.compile(
     r"\b(?:wonder(?:ing|ed)?|curious(?: as to| about)?|interested (?:in|to know)|(?:want|wanted|like|love) to (?:know|ask(?: you)?)|"
     rf"questions? (?:is|was|would be|for you is)|let me ask(?: you)?|(?:i'm|i am|i was) (?:just )?asking(?: you)?),? (?:(?:just|you know|like|kind of|exactly),? )?(?:{_WH}|if|whether)\b(?! i\b)"
     rf"|\b(?:if|hoping|maybe|perhaps) you (?:could|can|would|might) (?:\w+ ){{0,2}}{_SPEAK}\b"
+    r"|\b(?:i'm|i am) (?:just )?asking (?:you )?about\b"
     r"|\bif you (?:have|had) any (?:\w+ )?(?:reaction|comment|thought|response|update|view)"
-    r"|\b(?:love|like|want|wanted|hoping|interested|curious|great|helpful) (?:for you to \w+|to (?:hear|get|have) (?:your|some|an update|more|a sense|from you|about|how|what))"
+    r"|\b(?<!they )(?<!they just )(?<!people )(?:love|like|want|wanted|hoping|interested|curious|great|helpful) (?:for you to \w+|to (?:hear|get) (?:your|some|an update|more|a sense|from you|about|how|what))"
     rf"|\b(?:let me|like to|want to|going to) ask [\w. ]{{2,50}} to (?:each |both )?{_SPEAK}\b"
     r"|^(?:\(urgent question\):? ?)?to ask (?:the|h\w\w majesty)|^if (?:he|she) will\b"
     r"|\bi (?:urge|ask|call on|invite|press) (?:the (?:prime )?(?:minister|secretary)|my (?:right )?hon|him|her)\b"
@@ -83,7 +85,7 @@ _CALLS_BY_NAME = re.compile(
     r"(?:and )?(?:mrs?|ms|dr|madam|professor|secretary|senator|president|prime)\.? [\w'-]+(?: (?:of|from) [\w ]{2,20})?\W*"
 )
 _TAG = re.compile(
-    r"(?:^|[,;] )(?:right|okay|ok|you know|yeah|yes|no|huh|eh|correct|all right)\?\W*$"
+    r"(?:^|[,;] )(?:right|okay|ok|you know|yeah|yes|no|huh|eh|correct|all right|(?:you know,? )?what i mean)\?\W*$"
 )
 
 
@@ -107,7 +109,7 @@ def cue_of(sentence: str) -> Cue:
         return Cue.TOPIC
     if marked:
         inverted = any(map(_INVERTED.match, starts))
-        if not inverted and _TAG.search(text[-16:]):
+        if not inverted and _TAG.search(text[-30:]):
             return Cue.TAG
         idle = phrases.is_acknowledgement(sentence) or (
             len(text) < 70 and phrases.is_procedure(sentence)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from straightanswer.core.exchange import Exchange, Passage
 from straightanswer.reading.dialogue import phrases
 from straightanswer.reading.dialogue.addressees import Panel
-from straightanswer.reading.dialogue.pairing import Pair
+from straightanswer.reading.dialogue.pairs import Pair
 from straightanswer.reading.dialogue.questions import content_words
 from straightanswer.reading.dialogue.records import LeftOut
 from straightanswer.reading.dialogue.speeches import Speech

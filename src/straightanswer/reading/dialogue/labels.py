@@ -52,6 +52,11 @@ class Label:
     # "Q" or "A" with no mark after it, which an ordinary sentence may also start with.
     bare: bool = False
 
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it has its line to itself, so that the speaker's job may be on the next."""
+        return self.style == "own line" and not self.rest and not self.time
+
 
 def without_time(text: str) -> tuple[str, str | None, bool]:
     """Take a time stamp off the front. Also say whether it is surely one, and not "10:30 is…"."""

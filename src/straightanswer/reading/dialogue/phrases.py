@@ -29,10 +29,17 @@ _PROCEDURE = re.compile(
     r"(?:off|on|back on) the record\W*$|go (?:right )?ahead\b(?! (?:and|with))|please proceed|"
     r"(?:next|last|final|first) question(?:er)?(?:\W*$|,? please| (?:\w+ ){0,2}(?:comes?|is|will \w+) from)|"
     r"your line is|line is (?:now )?open|on mute|unmute|you (?:can|may) (?:answer|proceed|continue)|"
-    r"we(?:'ll| will) (?:go|turn|come) (?:next |now |back )?to\b|leave it there|time for one|"
+    r"we(?:'ll| will) (?:go|turn|come) (?:next |now |back )?to (?!the )|leave it there|time for one|"
     r"closing (?:remarks|comments)|this concludes|that concludes|wraps? up)"
     r"|^(?:order\W*$|order[.,]|(?:same |i )?object(?:ion)?s?\b|let's go to\b|over to\b|i call\b|"
     r"(?:the )?(?:hon\. member|gentle(?:man|lady|woman)) (?:from|for) [\w .]{2,40}\W*$)"
+)
+_GIVES_THE_FLOOR = re.compile(
+    r"\b(?:you are|you're|is) (?:now )?recognized|floor is yours|turn the (?:call|conference|floor)|"
+    r"(?:your|an|his|her) opening (?:statement|remarks)\W*$|(?:begin|proceed with|present) your (?:testimony|statement)"
+)
+_HAS_SUBSTANCE = re.compile(
+    r"n't\b|\b(?:not|but|because|never|we (?:will|did|are|have))\b|\d|.{90}"
 )
 _CUT_OFF = re.compile(r"(?:[-–—…]\.?|\.\.\.|\. \. \.)$")
 _TRAILS_OFF = re.compile(r"(?:,|\b(?:the|an|and|but|because))$", re.I)
@@ -75,12 +82,38 @@ def is_bare_name(sentence: str) -> bool:
     return len(sentence) < 50 and 0 < len(words) <= 3 and all(word[0].isupper() for word in words)
 
 
+def holds_procedure(text: str) -> bool:
+    return any(map(is_procedure, sentences(text[:400])))
+
+
+def gives_the_floor(text: str) -> bool:
+    """Say whether a speech ends by inviting someone to make a statement."""
+    return bool(_GIVES_THE_FLOOR.search(normal(text[-200:])))
+
+
+def is_only_a_direction(text: str) -> bool:
+    """Say whether a speech is like "(Sneezes.)". A nod is an answer."""
+    return text[0] in "([" and not normal(text).strip(". ") and not re.search("(?i)nod|shak", text)
+
+
 def says_nothing(text: str) -> bool:
     """Say whether a speech is only acknowledgement, courtesy and procedure."""
     return len(text) < 400 and all(
-        is_acknowledgement(sentence) or is_courtesy(sentence) or is_procedure(sentence)
+        is_acknowledgement(sentence)
+        # "I'm sorry, I don't know." and "Thanks, but no." do say something.
+        or (
+            (is_courtesy(sentence) or is_procedure(sentence))
+            and not _HAS_SUBSTANCE.search(normal(sentence))
+        )
         for sentence in sentences(text)
     )
+
+
+def idle_reason(text: str) -> str:
+    """Name the kind of a speech that says nothing."""
+    if is_acknowledgement(text):
+        return "acknowledgement"
+    return "greeting or thanks" if is_courtesy(text[:150]) else "procedure"
 
 
 def says_yes_or_no(text: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from straightanswer.core.exchange import Span
 from straightanswer.core.sentences import sentence_spans
 from straightanswer.reading.dialogue import phrases
-from straightanswer.reading.dialogue.cues import Cue, cue_of, opens_as_question
+from straightanswer.reading.dialogue.cues import YOU, Cue, cue_of, opens_as_question
 
 MAX_SUB_QUESTIONS = 25
 # A question with this many characters of statement after it was part of a speech.
@@ -17,6 +17,7 @@ _ANSWERS_ITSELF = re.compile(
 _RESTATES = re.compile(
     r"\W*(?:i mean|in other words|that is,|that is to say|or\b(?! do you also)|meaning|like,|put (?:another way|differently)|yes or no|what i mean)"
 )
+_REPORTED = re.compile(r"\b(?:asked [A-Z]\w+|(?:he|she|they) (?:said|asked)|(?:was|s|m) like),")
 _SECOND_CLAUSE = re.compile(r"[,;] (?=and (?:if (?:so|not), )?\w+)")
 _FUNCTION_WORDS = frozenset(
     """
@@ -68,6 +69,9 @@ def question_spans(text: str, sentences: list[Sentence]) -> list[Span]:
     if not asking and (tagged := _closing_tag(text, sentences)):
         return tagged
     asking = asking or _last_resort(text, sentences, plain)
+    asking = [
+        at for at in asking if not _is_false_start(text[sentences[at].start : sentences[at].end])
+    ]
     merged: list[Span] = []
     for at in asking:
         start, end = sentences[at].start, sentences[at].end
@@ -79,8 +83,6 @@ def question_spans(text: str, sentences: list[Sentence]) -> list[Span]:
             or _is_echo(said)
         ):
             merged[-1] = (merged[-1][0], end)
-        elif len(asking) > 1 and _is_false_start(said) and (merged or at != asking[-1]):
-            continue
         elif not merged and at and _is_echo(said) and sentences[at - 1].cue is Cue.STATES:
             merged.append((sentences[at - 1].start, end))
         elif same := next(
@@ -109,10 +111,14 @@ def _last_resort(text: str, sentences: list[Sentence], plain: list[int]) -> list
     """Take hints near the turn's end, or else a question to "you" that a long speech followed."""
     near_end = len(text) - _SPEECH_AFTER / 2
     hints = [
-        at for at, found in enumerate(sentences) if found.cue is Cue.HINT and found.end > near_end
+        at
+        for at, found in enumerate(sentences)
+        if found.cue is Cue.HINT
+        and found.end > near_end
+        and not _REPORTED.search(text, found.start, found.end)
     ]
     return hints or [
-        at for at in plain[-1:] if " you " in text[sentences[at].start : sentences[at].end]
+        at for at in plain[-1:] if YOU.search(text, sentences[at].start, sentences[at].end)
     ]
 
 
@@ -151,7 +157,11 @@ def _is_false_start(said: str) -> bool:
     stops = phrases.is_cut_off(said) or re.search(
         r"(?i)\b(?:how|what) (?:do|did) you\?$", said[-20:]
     )
-    return bool(stops) and not content_words(said)
+    return (
+        bool(stops)
+        and not content_words(said)
+        and (said.count(" ") < 5 or not re.search(r"\b(?:say|think|know)\b", said))
+    )
 
 
 def _is_echo(said: str) -> bool:

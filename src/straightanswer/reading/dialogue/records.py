@@ -34,6 +34,8 @@ class Turn:
     # A parliament's day has several sessions, each with its own respondents.
     session: int | None = None
     question_time: bool = False
+    # A heading announced this as a prepared statement.
+    prepared: bool = False
     opens_paragraph: bool = False
     # The label was written out here, so a second "Q" may be a second person.
     labelled: bool = False

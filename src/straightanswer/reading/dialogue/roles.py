@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from straightanswer.core.errors import InputError
 from straightanswer.reading.dialogue import phrases
-from straightanswer.reading.dialogue.cues import Cue
+from straightanswer.reading.dialogue.cues import YOU, Cue
 from straightanswer.reading.dialogue.names import HONORIFICS, split_name, words_of
 from straightanswer.reading.dialogue.questions import judge
 from straightanswer.reading.dialogue.records import Role
@@ -43,12 +43,14 @@ class _Conduct:
 
     stated: Role | None = None
     turns: int = 0
+    full_turns: int = 0
     characters: int = 0
     questions: int = 0
     presiding: int = 0
     asked: float = 0
     answered: float = 0
     added: int = 0
+    ever_asks: bool = False
     executive: bool = False
 
     @property
@@ -70,6 +72,8 @@ class Cast:
     roles: dict[str, Role]
     # Those whose questions count: askers, and chairs who are members too.
     may_ask: frozenset[str]
+    # Askers who seldom do anything else.
+    interviewers: frozenset[str]
     in_doubt: tuple[str, ...]
 
 
@@ -104,7 +108,7 @@ def find_roles(
             roles[name] = "respondent"
         elif person.stated == "chair":
             roles[name] = "chair"
-        elif person.stated == "asker" or (person.questions and person.answering_share < 0.8):
+        elif person.stated == "asker" or (person.ever_asks and person.answering_share < 0.8):
             presides = not person.stated and person.presiding > (
                 max(1, person.turns / 2) if person.asked else 0
             )
@@ -114,7 +118,10 @@ def find_roles(
             roles[name] = (
                 "chair" if person.presiding >= person.turns / 3 and not person.answered else "other"
             )
-    return Cast(roles, frozenset(may_ask), () if named else in_doubt)
+    interviewers = {
+        name for name in may_ask if people[name].questions >= 0.45 * people[name].full_turns
+    }
+    return Cast(roles, frozenset(may_ask), frozenset(interviewers), () if named else in_doubt)
 
 
 def match_speakers(
@@ -184,8 +191,12 @@ def _observe(speeches: Sequence[Speech], people: dict[str, _Conduct]) -> list[_H
         person = people[speech.speaker]
         asks, presides = _ending(speech.text)
         person.turns += 1
+        person.full_turns += asks or (
+            len(speech.text) > 30 and not presides and not phrases.is_cut_off(speech.text)
+        )
         person.characters += len(speech.text)
-        person.questions += asks or "?" in speech.text
+        person.questions += asks
+        person.ever_asks |= asks or "?" in speech.text
         person.presiding += presides
         if person.stated != "chair":
             heard.append(
@@ -253,11 +264,7 @@ def _ending(text: str) -> tuple[bool, bool]:
         said = tail[sentence.start : sentence.end]
         asks = sentence.cue is Cue.ASKS or (sentence.cue is Cue.HINT and distance == 0)
         if asks and not phrases.is_bare_name(said) and not said.endswith(('?"', "?”")):
-            if (
-                len(tail) - sentence.end < 100
-                or len(text) < 300
-                or re.search(r"\byour?\b(?! know)", said)
-            ):
+            if len(tail) - sentence.end < 100 or len(text) < 300 or YOU.search(said):
                 return True, False
         elif sentence.cue is Cue.TAG and distance == 0 and len(text) < 250:
             return True, False
