@@ -11,6 +11,7 @@ from straightanswer.core.result import ROW_FIELDS
 from straightanswer.reading.inputs import read_items
 from straightanswer.report.rows import write_rows
 from straightanswer.store.database import Store
+from straightanswer.store.runs import finish_run
 
 
 @pytest.fixture
@@ -88,6 +89,20 @@ def test_the_report_command_writes_a_run_with_its_corrections(results, tmp_path,
         main(["report", "1"])
     assert not ended.value.code
     assert "Confirmed by Ada" in (tmp_path / "report-1.html").read_text(encoding="utf-8")
+
+
+def test_the_report_of_a_stopped_run_says_so(results, tmp_path):
+    with Store.open() as store:
+        finish_run(store, 1, "stopped")
+    write_report(1, tmp_path / "out.html")
+    assert "has not finished" in (tmp_path / "out.html").read_text(encoding="utf-8")
+
+
+def test_rewording_leaves_a_label_with_the_person_who_gave_it(results):
+    correct(results[0], "General", reviewer="Ada")
+    reworded = correct(results[0], reviewer="Bo", sub_question="Fares up?")
+    assert (reworded.label, reworded.correction.reviewer) == ("General", "Ada")
+    assert correct(reworded, reviewer="Bo", sub_question="").sub_question == "Will fares rise?"
 
 
 def test_a_mistyped_store_is_not_created(tmp_path):

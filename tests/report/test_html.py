@@ -1,5 +1,7 @@
 import re
 from html import unescape
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import given
@@ -10,9 +12,15 @@ from straightanswer.core.exchange import Exchange, Passage
 from straightanswer.core.result import Correction
 from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.methods.accuracy import measured_accuracy
-from straightanswer.report.html import contents, render_report, write_report
+from straightanswer.report.html import contents, write_report
 from straightanswer.report.html.quotes import paragraphs
 from straightanswer.report.html.tones import tones
+
+
+def render_report(results, taxonomy, **options):
+    with TemporaryDirectory() as folder:
+        write_report(results, path := Path(folder, "report.html"), taxonomy, **options)
+        return path.read_text(encoding="utf-8")
 
 
 def text_of(page, tag="main"):
@@ -85,16 +93,14 @@ def test_neither_sub_questions_nor_other_files_count_as_attempts():
 
 
 def test_an_unsure_label_shows_its_runner_up():
-    doubt = {
-        "unsure": True,
-        "runner_up": "General",
-        "probabilities": {"Dodging": 0.5, "General": 0.4},
-    }
-    text = read(made("Dodging", verdict=doubt))
-    assert (
-        "Best guess: Dodging (not answered), 50%. Runner-up: General (partly or vaguely), 40%"
-        in text
-    )
+    text = read(made("Dodging", verdict={"unsure": True, "runner_up": "General"}))
+    assert "Best guess: Dodging (not answered). Runner-up: General (partly or vaguely)." in text
+
+
+def test_the_chance_shown_is_that_of_the_plain_word():
+    probabilities = {"Dodging": 0.5, "Deflection": 0.2, "General": 0.3}
+    text = read(made("Dodging", verdict={"probabilities": probabilities, "confidence": 1.0}))
+    assert "not answered model 70% sure" in text
 
 
 def test_scores_use_the_models_label_and_never_the_correction(taxonomy):

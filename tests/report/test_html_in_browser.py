@@ -65,6 +65,16 @@ def test_script_tags_run_nothing_even_without_the_content_policy(browser, report
         assert page.evaluate("window.hit") is None
 
 
+def test_a_link_reaches_a_question_deep_in_a_long_report(browser, tmp_path, taxonomy):
+    results = (
+        made(question=f"Number {n}?", answer="It will rise. " * (n % 90 + 1)) for n in range(900)
+    )
+    write_report(results, tmp_path / "long.html", taxonomy)
+    with watched_page(browser) as page:
+        page.goto(f"{(tmp_path / 'long.html').as_uri()}#q777")
+        expect(page.locator("#q777")).to_be_in_viewport()
+
+
 def test_it_fits_a_phone_and_reads_without_scripts(browser, report):
     phone = {"width": 360, "height": 700}
     with watched_page(browser, viewport=phone) as page:

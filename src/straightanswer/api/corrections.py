@@ -15,9 +15,9 @@ from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.report.rows import check_output, exchange_row, write_rows
 from straightanswer.store.corrections import (
     corrected_positions,
-    corrections_of,
     result_at,
     save_correction,
+    with_corrections,
 )
 from straightanswer.store.database import Store
 from straightanswer.store.runs import Run, find_run, list_runs
@@ -35,15 +35,21 @@ def correct(
 ) -> Result:
     """Record a person's decision on top of any earlier one, and return the corrected result."""
     labels = Taxonomy.named(taxonomy)
-    changes = _changes(result, label, sub_question, not_a_question, labels)
-    blank = Correction(reviewer=person_name(reviewer))
-    connection = nullcontext(store) if isinstance(store, Store) else Store.open(store)
-    with connection as opened, opened.writing():
-        earlier = corrections_of(opened, [result.id], labels).get(result.id, blank)
-        correction = replace(earlier, reviewer=blank.reviewer, **changes)
-        save_correction(opened, result.id, correction, labels)
+    if label and not_a_question:
+        raise InputError("What is not a question can have no label. Give one or the other.")
+    if not (label or not_a_question) and sub_question is None:
+        raise InputError("Nothing to correct. Give a label, a sub-question or not_a_question.")
+    wording = sub_question and sub_question.strip()
+    decision = Correction(
+        reviewer=person_name(reviewer),
+        label=known_label(label, labels) if label else None,
+        sub_question="" if wording == result.item.exchange.sub_question else wording,
+        not_a_question=not_a_question,
+    )
     uncorrected = Result.build(result.item, result.verdict, result.method, labels)
-    return uncorrected.corrected(correction, labels)
+    with nullcontext(store) if isinstance(store, Store) else Store.open(store) as opened:
+        save_correction(opened, result.id, decision, labels)
+        return with_corrections(opened, [uncorrected], labels)[0]
 
 
 def export_corrections(
@@ -77,28 +83,6 @@ def known_label(given: str, taxonomy: Taxonomy) -> str:
     if not (label := taxonomy.find(given)):
         raise InputError(f"Unknown label '{given}'. {suggest(given, taxonomy.labels)}")
     return label
-
-
-def _changes(
-    result: Result,
-    label: str | None,
-    sub_question: str | None,
-    not_a_question: bool,
-    taxonomy: Taxonomy,
-) -> dict[str, Any]:
-    changes: dict[str, Any] = {}
-    if label and not_a_question:
-        raise InputError("What is not a question can have no label. Give one or the other.")
-    if label or not_a_question:
-        changes["label"] = known_label(label, taxonomy) if label else None
-        changes["not_a_question"] = not_a_question
-    if sub_question is not None:
-        wording = sub_question.strip()
-        as_read = wording in ("", result.item.exchange.sub_question)
-        changes["sub_question"] = None if as_read else wording
-    if not changes:
-        raise InputError("Nothing to correct. Give a label, a sub-question or not_a_question.")
-    return changes
 
 
 def _labelled_by_people(store: Store, run: Run) -> Iterator[Result]:

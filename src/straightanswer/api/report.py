@@ -23,4 +23,6 @@ def write_report(
     target = Path(path).expanduser()
     check_output(target, SUFFIXES)
     results = load_run(run, store) if isinstance(run, str | int) else run
-    return write_page(results, target, results.taxonomy, title)
+    stored = results.run if isinstance(results, ResultStream) else None
+    unfinished = stored is not None and stored.status != "done"
+    return write_page(results, target, results.taxonomy, title, unfinished)

@@ -1,6 +1,7 @@
 """What people decided about exchanges. It is kept by exchange id, so it applies to every run."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from straightanswer.core.result import Correction, Result
@@ -38,7 +39,7 @@ def result_at(store: Store, run: Run, position: int) -> Result | None:
 def corrections_of(
     store: Store, exchange_ids: Sequence[str], taxonomy: Taxonomy
 ) -> dict[str, Correction]:
-    """Return each exchange's newest correction, passing over labels that the taxonomy lacks."""
+    """Sum up each exchange's decisions, passing over labels that the taxonomy lacks."""
     rows = store.db.execute(
         "SELECT exchange_id, reviewer, label, clarity, sub_question, not_a_question"
         " FROM corrections WHERE exchange_id IN (SELECT value FROM json_each(?)) ORDER BY id",
@@ -46,22 +47,20 @@ def corrections_of(
     )
     found: dict[str, Correction] = {}
     for exchange_id, reviewer, given, clarity, sub_question, not_a_question in rows:
+        state = found.get(exchange_id) or Correction(reviewer=reviewer)
         label = given and (taxonomy.find(given) or taxonomy.find(clarity))
-        if given and not label and (earlier := found.get(exchange_id)) and earlier.label:
-            label, reviewer = earlier.label, earlier.reviewer
-        found[exchange_id] = Correction(
-            reviewer=reviewer,
-            label=label,
-            sub_question=sub_question,
-            not_a_question=bool(not_a_question),
-        )
+        if label or not_a_question:
+            state = replace(state, reviewer=reviewer, label=label, not_a_question=not label)
+        if sub_question is not None:
+            state = replace(state, sub_question=sub_question or None)
+        found[exchange_id] = state
     return found
 
 
 def save_correction(
     store: Store, exchange_id: str, correction: Correction, taxonomy: Taxonomy
 ) -> None:
-    """Put a correction on top of the exchange's earlier ones, which stay for undoing."""
+    """Add a decision to the exchange's earlier ones. What it leaves as None stays as it was."""
     with store.writing() as db:
         db.execute(
             "INSERT INTO corrections (exchange_id, reviewer, label, clarity, sub_question,"

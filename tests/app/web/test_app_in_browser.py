@@ -18,13 +18,13 @@ ADA VOSS: Who signed the fuel contract?
 
 BEN OKORO: The harbour has never looked better than it does this spring.
 
-CLEO MARSH: When does the new pier open?
+CLEO MARSH: Ben, wasn't it the board that signed it?
+
+BEN OKORO: It was, at their meeting in March, and I was not in the room.
+
+ADA VOSS: When does the new pier open?
 
 BEN OKORO: It opens in June, if the weather holds.
-
-ADA VOSS: How many staff will it need?
-
-CLEO MARSH: It will need twelve, and we have hired nine of them already.
 """
 
 
@@ -48,10 +48,9 @@ def label(page):
 
 def fix_role_and_label(page, address):
     upload(page, address, TRANSCRIPT)
-    role = page.get_by_label("Role of CLEO MARSH")
-    expect(role).not_to_have_value("respondent")
-    role.select_option("respondent")
-    expect(page.locator("#first-questions")).to_contain_text("ADA VOSS to CLEO MARSH")
+    expect(page.locator("#first-questions")).to_contain_text("CLEO MARSH to BEN OKORO")
+    page.get_by_label("Role of CLEO MARSH").select_option("respondent")
+    expect(page.locator("#first-questions")).not_to_contain_text("CLEO MARSH to")
     label(page)
 
 
@@ -93,6 +92,7 @@ def test_a_correction_survives_a_restart_and_a_relabelling(browser):
             rows = download(page, "Results (JSONL)")
             training = download(page, "Reviewed labels")
 
+    assert {row["asker"] for row in rows} == {"ADA VOSS"}
     [row] = [row for row in rows if row["sub_question"] == "What exactly was decided?"]
     assert (row["evasion"], row["labelled_by"]) == ("Clarification", "person")
     assert row["model_evasion"]

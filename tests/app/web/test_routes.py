@@ -7,8 +7,10 @@ import zipfile
 import pytest
 from fastapi.testclient import TestClient
 from support.made_results import made, stored_run
-from support.mock_server import MockServer
+from support.mock_server import Answer, MockServer
+from support.packs import answer_pack
 
+from straightanswer.app.cli import main
 from straightanswer.app.web import pages, server, uploads
 from straightanswer.app.web.workspace import Workspace
 from straightanswer.store.codes import blind_codes
@@ -64,6 +66,16 @@ def test_blind_coding_shows_no_label_evidence_or_name(client):
     assert list(blind_codes(Store.open()).values()) == [{"Bo": "Implicit"}]
 
 
+def test_codes_given_in_the_app_reach_agreement(client, capsys):
+    for number, label in enumerate(["Explicit", "General", "Dodging"], 1):
+        client.post(f"/api/runs/1/results/{number}/code", json={"coder": "Bo", "label": label})
+    assert "All 3 are coded" in client.get("/runs/1/audit?coder=Bo").text
+    with pytest.raises(SystemExit) as ended:
+        main(["agreement", "1", "app"])
+    assert not ended.value.code
+    assert "Bo" in capsys.readouterr().out
+
+
 def test_a_long_run_is_read_a_page_at_a_time(client, monkeypatch):
     monkeypatch.setattr(pages, "PAGE_EXCHANGES", 2)
     assert "Unsure?" not in client.get("/runs/1").text
@@ -84,6 +96,19 @@ def test_an_llm_run_is_priced_first_without_a_call_and_can_be_cancelled():
             while (job := client.get(url).json())["state"] in ("queued", "running"):
                 time.sleep(0.02)
             assert (job["state"], job["finished"]) == ("cancelled", 0)
+
+
+def test_an_llm_run_ends_with_its_spending_or_with_the_cause_of_failure():
+    upload = {"text": "Q: Will bus 7 still run?\nA: Yes. It runs all year.", "method": "packed"}
+    for script, state, said in [
+        (answer_pack, "done", "Spent: 1 call"),
+        (lambda asked: Answer("Bad key", status=401), "failed", "Bad key"),
+    ]:
+        with MockServer(script) as llm:
+            client = app_client(model=[f"local:{state}"], base_url=llm.url)
+            reply = client.post("/api/jobs?wait=true", json=upload)
+        assert reply.json()["state"] == state
+        assert said in reply.text
 
 
 def test_formulas_stay_text_in_downloads(client):

@@ -25,7 +25,7 @@ PAGE_EXCHANGES = 2_000
 REVIEW_SCRIPTS = ["requests.js", "review.js"]
 
 
-def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:
+def render(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
     found = environment(Path(__file__).parent).get_template(template)
     page = found.render(frame="app.html", file_name=file_name, **values)
     return HTMLResponse(page.encode(errors="replace"), status)
@@ -54,6 +54,7 @@ def report(review: TheRun, start: Annotated[int, Query(ge=1, le=10**9)] = 1) -> 
         title=contents.title,
         run=run,
         report=contents,
+        unfinished=run.status != "done",
         page_size=PAGE_EXCHANGES,
         review_url=f"/runs/{run.id}/review/",
     )

@@ -46,10 +46,11 @@ class Workspace:
         plan = Labelling(Source("check"), **options).plan
         method, models = plan.strategy.type, ", ".join(map(str, options.get("model", ())))
         offers = {LOCAL: Offer("The bundled model", False, {})}
-        if method != LOCAL:
-            offers[method] = Offer(f"{models} ({method})" if models else method, True, options)
+        if method == LOCAL and not plan.split_with:
+            title = models or ("The configured model" if "config" in options else "")
+            offers[LOCAL] = Offer(title or offers[LOCAL].title, False, options)
         else:
-            offers[LOCAL] = Offer(models or offers[LOCAL].title, False, options)
+            offers[method] = Offer(f"{models} ({method})" if models else method, True, options)
         return cls(path, offers, reviewer)
 
     def offer(self, name: str) -> Offer:

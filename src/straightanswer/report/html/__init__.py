@@ -9,24 +9,22 @@ from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.report.html.contents import Contents
 from straightanswer.report.html.rendering import environment
 
-__all__ = ["render_report", "write_report"]
-
 
 def write_report(
-    results: Iterable[Result], path: Path, taxonomy: Taxonomy, title: str | None = None
+    results: Iterable[Result],
+    path: Path,
+    taxonomy: Taxonomy,
+    title: str | None = None,
+    unfinished: bool = False,
 ) -> int:
     """Write the report and return how many results it covers. The results are read once."""
+    template = environment().get_template("report.html")
     with replacing(path) as partial:
         contents = Contents(results, taxonomy)
         with partial.open("w", encoding="utf-8", errors="replace", newline="\n") as file:
-            file.writelines(_pieces(contents, title))
+            file.writelines(
+                template.generate(
+                    report=contents, title=title or contents.title, unfinished=unfinished
+                )
+            )
     return contents.count
-
-
-def render_report(results: Iterable[Result], taxonomy: Taxonomy, title: str | None = None) -> str:
-    return "".join(_pieces(Contents(results, taxonomy), title))
-
-
-def _pieces(contents: Contents, title: str | None) -> Iterable[str]:
-    template = environment().get_template("report.html")
-    return template.generate(report=contents, title=title or contents.title)

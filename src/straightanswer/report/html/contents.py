@@ -21,7 +21,8 @@ MOST_EXCHANGES = 10_000
 MOST_CHARACTERS = 30_000_000
 MOST_STRIPS = 12
 MOST_COLUMNS = 120
-BATCH = 40
+BATCH = 20
+_NO_NAMES = frozenset({UNNAMED, "a", "answer"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +49,11 @@ class Contents:
         # By number; emptied once there are too many to show.
         self.findings: dict[int, Finding] = {}
         self.complete = True
-        self.dates: set[str] = set()
         self.reviewers: Counter[str] = Counter()
         self._words: list[str] = []
         self._numbers: dict[str | None, list[int]] = defaultdict(list)
         self._methods: Counter[tuple[str, str | None]] = Counter()
+        self._dates: set[str] = set()
         self._characters = 0
         for number, result in enumerate(results, first):
             self._add(number, result)
@@ -74,12 +75,18 @@ class Contents:
     @property
     def title(self) -> str:
         respondents = list(self.summary.by_respondent)
-        if 0 < len(respondents) <= 2 and UNNAMED not in respondents:
+        if 0 < len(respondents) <= 2 and not _NO_NAMES.intersection(map(str.lower, respondents)):
             return f"Questions to {' and '.join(respondents)}"
         if len(self.sources) > 1:
             return f"Questions in {len(self.sources):,} files"
         name = next(iter(self.sources.values()), "")
         return f"Questions in {name}" if name else "Questions and answers"
+
+    @property
+    def period(self) -> str:
+        """The first and last date, when every question has one."""
+        ends = (min(self._dates), max(self._dates)) if self._dates and all(self._dates) else ()
+        return " to ".join(dict.fromkeys(ends))
 
     @property
     def methods(self) -> list[tuple[str, str | None, int]]:
@@ -108,8 +115,7 @@ class Contents:
         self._words.append(finding.word)
         self._numbers[result.source].append(number)
         self._methods[result.method, result.model] += 1
-        if result.date:
-            self.dates.add(result.date)
+        self._dates.add(result.date or "")
         if result.labelled_by == "person":
             self.reviewers[result.correction.reviewer if result.correction else ""] += 1
         if not self.complete:

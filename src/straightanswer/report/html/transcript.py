@@ -35,11 +35,10 @@ class Finding:
 
     @property
     def chance(self) -> float | None:
-        """The probability of the plain word. `confidence` is that of the wider clarity label."""
-        probabilities, label = self.result.probabilities, self.result.label
-        if not probabilities or not label:
+        """The model's probability for `word`. `confidence` is for the wider clarity label."""
+        probabilities, word = self.result.probabilities, self.word
+        if not probabilities or self.result.labelled_by == "person":
             return None
-        word = self.word_for(label)
         return sum(p for other, p in probabilities.items() if self.word_for(other) == word) or None
 
     @property

@@ -36,7 +36,7 @@ async function read(isNew) {
     showFound(found, isNew);
     if (cost) {
       byId("cost").textContent = cost.calls
-        ? `Expected: ${cost.expected}. If every reply were as long as allowed: ${cost.at_most}.`
+        ? `Expected: ${cost.expected}.\nIf every reply were as long as allowed: ${cost.at_most}.`
         : "No new calls are needed, so this is free.";
     }
     byId("start").disabled = false;
@@ -70,6 +70,8 @@ function speakerRow({ name, role, turns }) {
   row.cells[0].textContent = menu.dataset.speaker = name;
   row.cells[1].textContent = turns;
   menu.value = role;
+  // The reader can be told who asks and who answers. Anyone else's role is for it to find.
+  menu.querySelector("[value=other]").disabled = role !== "respondent";
   menu.setAttribute("aria-label", `Role of ${name}`);
   return row;
 }

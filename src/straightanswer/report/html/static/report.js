@@ -30,7 +30,7 @@ document.addEventListener("click", async ({ target }) => {
 if (document.getElementById("filters")) enableFilters();
 
 function enableFilters() {
-  const MOST_HIGHLIGHTED_TURNS = 100;
+  const MOST_HIGHLIGHTED_TURNS = 50;
   const [filters, search, respondent, errorsOnly, showing] = [
     "filters", "search", "respondent", "errors-only", "showing",
   ].map((id) => document.getElementById(id));

@@ -1,4 +1,4 @@
--- Each row is the whole state of an exchange after one decision, so undoing is deleting a row.
+-- Each row holds only what one decision changed, so undoing is deleting a row.
 -- Rows belong to no run: an exchange's id is a hash of its text, and so is the same in every run.
 CREATE TABLE corrections (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -7,6 +7,7 @@ CREATE TABLE corrections (
     label TEXT,
     -- The coarse label above it, which still applies in a run that has no finer ones.
     clarity TEXT,
+    -- Empty to go back to the wording that was read.
     sub_question TEXT,
     not_a_question INTEGER NOT NULL,
     made TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ'))
@@ -29,4 +30,5 @@ BEGIN
     UPDATE corrections SET sub_question = NULL
     WHERE sub_question IS NOT NULL
         AND exchange_id NOT IN (SELECT exchange_id FROM results WHERE run_id != old.id);
+    DELETE FROM corrections WHERE label IS NULL AND sub_question IS NULL AND NOT not_a_question;
 END;
