@@ -9,11 +9,14 @@ import threading
 from collections import Counter
 
 import pytest
+from support.asking import ask_all, job, kinds
 from support.llama import llama_server
 from support.mock_server import FAULTS, Answer, answer_batch_files, flaky
 from support.scripted import as_json, tags
 
 from straightanswer.core.taxonomy import Taxonomy
+from straightanswer.llm.chat import ContextOverflow
+from straightanswer.llm.settings import ModelSettings
 
 TAXONOMY = Taxonomy.default()
 
@@ -144,14 +147,23 @@ def llama():
 
 
 @pytest.mark.slow
-def test_single_runs_on_llama_cpp(label, llama, tmp_path):
-    finish(label(2, url=llama))
-    assert set(labels_in(tmp_path)) <= set(TAXONOMY.labels)
+@pytest.mark.parametrize(
+    ("method", "keys"),
+    [
+        ("single", ["shots=zero"]),
+        # A model this small keeps to a reply's form only when a schema forces it to.
+        ("staged", ["short=true", "model.response-format=json_object"]),
+    ],
+)
+def test_methods_run_on_llama_cpp(label, llama, tmp_path, method, keys):
+    flags = [part for key in [*keys, "model.max-tokens=250"] for part in ("--set", key)]
+    finish(label(1, *flags, method=method, url=llama))
+    (row,) = rows_in(tmp_path)
+    assert (row["status"], row["evasion"] in TAXONOMY.labels) == ("ok", True)
 
 
 @pytest.mark.slow
-def test_staged_runs_on_llama_cpp(label, llama, tmp_path):
-    # A model this small keeps to a reply's form only when a schema forces it to.
-    keys = ("--set", "short=true", "--set", "model.response-format=json_object")
-    finish(label(2, *keys, method="staged", url=llama))
-    assert set(labels_in(tmp_path)) <= set(TAXONOMY.labels)
+async def test_a_full_context_on_llama_cpp_is_recognised(store, llama):
+    settings = ModelSettings(provider="local", name="smollm2", base_url=llama)
+    async with job(store) as session:
+        assert kinds(await ask_all(session, settings, ["bridge " * 9000])) == [ContextOverflow]

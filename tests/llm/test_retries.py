@@ -153,6 +153,14 @@ async def test_a_cut_off_reply_gets_more_room_once(store, server, own, limits):
     assert [asked.body["max_tokens"] for asked in server.requests] == limits
 
 
+@pytest.mark.parametrize(("own", "sent"), [({}, [0, 0, 0.7]), ({"temperature": 0}, [0, 0, 0])])
+async def test_a_reply_that_repeats_itself_is_drawn_at_random(store, server, own, sent):
+    server.script = in_turn("no", "no")
+    async with job(store) as session:
+        assert await ask_all(session, served_by(server, **own), "a") == ["a"]
+    assert [asked.body["temperature"] for asked in server.requests] == sent
+
+
 async def test_a_server_that_is_down_stops_the_job(store, server):
     with socket.socket() as never_listening:
         never_listening.bind(("127.0.0.1", 0))

@@ -38,6 +38,8 @@ def llama_server(context_tokens=8192):
         port = probe.getsockname()[1]
     flags = f"--alias smollm2 --host 127.0.0.1 --port {port} -c {context_tokens} -np 1 -t 1"
     command = [program, "-m", model_file(), *flags.split(), "--no-webui", "--offline"]
+    # Without this, so small a model repeats one sentence until it is cut off.
+    command += ["--repeat-penalty", "1.3"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             _wait_until_healthy(process, f"http://127.0.0.1:{port}/health")

@@ -35,6 +35,8 @@ T = TypeVar("T")
 
 # A model that fails this many requests without one usable reply is not worth more money.
 HOPELESS_AFTER = 50
+# At temperature 0, a model that has repeated an unreadable reply would go on repeating it.
+UNSTICKING_TEMPERATURE = 0.7
 
 
 def identify(settings: ModelSettings) -> str:
@@ -174,7 +176,7 @@ class Model:
         attempts = count(1)
         receipts = {completion.receipt for completion in stored if completion.receipt}
         readings = request.readings or self._session.options.attempts
-        asked = call
+        asked, last_text = call, ""
         for reading in range(readings):
             if batches:
                 completion = await self._collect(batches, asked, attempts, request.stored_only)
@@ -192,7 +194,11 @@ class Model:
             if completion.problem == REFUSED:
                 raise NeverReadable(REFUSED)
             if completion.problem == CUT_OFF:
-                asked = self._with_room(call, call.max_tokens)
+                asked = replace(asked, max_tokens=self._with_room(call, call.max_tokens).max_tokens)
+            repeated = last_text and completion.text.startswith(last_text)
+            if repeated and call.temperature == 0 and self.settings.temperature is None:
+                asked = replace(asked, temperature=UNSTICKING_TEMPERATURE)
+            last_text = completion.text
         times = "1 attempt" if readings == 1 else f"{readings} attempts"
         raise NeverReadable(f"no readable reply in {times}: {completion.problem}")
 
