@@ -11,4 +11,4 @@ class SingleSettings(ClassifierSettings):
     shots: Literal["few", "zero"] = "few"
 
     reply_format: ClassVar[Format] = "json_object"
-    max_tokens: ClassVar[int] = 4096
+    max_tokens: ClassVar[int] = 800

@@ -103,8 +103,8 @@ class PackedPrompt:
     async def _retrieved(self, exchanges: Sequence[Exchange]) -> str:
         if not (retriever := self._retriever):
             return ""
-        labels = self.codes.labels
-        found = await asyncio.gather(*(retriever.nearest(e, labels) for e in exchanges))
+        similar = await asyncio.gather(*map(retriever.similarities, exchanges))
+        found = [sorted(cosines, key=cosines.__getitem__, reverse=True) for cosines in similar]
         # Items take turns, nearest first, until the pack has as many examples as one item would.
         ranked = dict.fromkeys(example for rank in zip(*found, strict=False) for example in rank)
         most = max(len(exchanges), *map(len, found))

@@ -49,7 +49,7 @@ class Prompter(Generic[T]):
         fixed: Mapping[str, str] | None = None,
         per_call: Collection[str] = (),
         needs: Collection[str] = SHOWS_ANSWER,
-        max_tokens: int = 4096,
+        max_tokens: int = 800,
     ) -> None:
         """`fixed` adds placeholders with their text, and `per_call` those that `ask` is given."""
         taxonomy = context.taxonomy

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -14,7 +15,7 @@ from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.llm.providers import address
 from straightanswer.llm.settings import ModelSettings
 from straightanswer.methods.base import Context
-from straightanswer.methods.prompting.library import Example, pick
+from straightanswer.methods.prompting.library import Example, exchange_marks
 from straightanswer.methods.prompting.settings import PromptedModel, RagSettings
 from straightanswer.methods.prompting.vectors import CachedVectors, LocalEmbedder, Vectors
 from straightanswer.reading.inputs import read_items
@@ -70,21 +71,26 @@ class Retriever:
 
         Calls that are made together share one request for embeddings.
         """
+        return list(await self.similarities(exchange, labels))
+
+    async def similarities(
+        self, exchange: Exchange, labels: Sequence[str] | None = None
+    ) -> dict[Example, float]:
+        """Return what `nearest` does, with each example's cosine similarity to the item."""
         self._index = self._index or asyncio.ensure_future(self._indexed())
         index = await self._index
         vector = await self._vectors.of_one(self._text(exchange.sub_question, exchange.answer))
-        found = []
+        marks = exchange_marks(exchange)
+        found: dict[Example, float] = {}
         for label in labels or self._context.taxonomy.labels:
             if label in index:
                 examples, vectors = index[label]
                 # Without vectors, any examples serve a dry run's token count.
                 known = vectors.size and vector.size
-                ranked = (
-                    np.argsort(-(vectors @ vector), kind="stable")
-                    if known
-                    else range(len(examples))
-                )
-                found += pick((examples[row] for row in ranked), self._rag.k, exchange)
+                cosines = vectors @ vector if known else np.zeros(len(examples))
+                ranked = np.argsort(-cosines, kind="stable")
+                allowed = (row for row in ranked if marks.isdisjoint(examples[row].marks))
+                found |= {examples[r]: float(cosines[r]) for r in islice(allowed, self._rag.k)}
         return found
 
     async def _indexed(self) -> dict[str, tuple[list[Example], Vectors]]:
