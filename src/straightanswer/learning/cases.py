@@ -59,9 +59,14 @@ def split(
 def sample(cases: Sequence[Case], size: int, seed: int) -> list[Case]:
     """Draw cases in random order. A third of the places go evenly to the labels.
 
-    Macro-F1 weighs every label alike, and a plain draw would leave the rare ones out.
+    Macro-F1 weighs every label alike, and a plain draw would leave the rare ones out. The
+    sub-questions of an answer are drawn together, since `packed` then sends it once.
     """
-    shuffled = Random(seed).sample(cases, len(cases))
+    turns: dict[tuple[str, ...], list[Case]] = defaultdict(list)
+    for case in cases:
+        turns[case.exchange.question, case.exchange.answer].append(case)
+    drawn = Random(seed).sample(list(turns.values()), len(turns))
+    shuffled = [case for turn in drawn for case in turn]
     places: dict[str, list[int]] = defaultdict(list)
     for place, case in enumerate(shuffled):
         places[case.label].append(place)
