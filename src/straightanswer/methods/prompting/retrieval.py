@@ -15,7 +15,7 @@ from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.llm.providers import address
 from straightanswer.llm.settings import ModelSettings
 from straightanswer.methods.base import Context
-from straightanswer.methods.prompting.library import Example, exchange_marks
+from straightanswer.methods.prompting.library import Example, marks_of
 from straightanswer.methods.prompting.settings import PromptedModel, RagSettings
 from straightanswer.methods.prompting.vectors import CachedVectors, LocalEmbedder, Vectors
 from straightanswer.reading.inputs import read_items
@@ -80,7 +80,7 @@ class Retriever:
         self._index = self._index or asyncio.ensure_future(self._indexed())
         index = await self._index
         vector = await self._vectors.of_one(self._text(exchange.sub_question, exchange.answer))
-        marks = exchange_marks(exchange)
+        marks = marks_of(exchange)
         found: dict[Example, float] = {}
         for label in labels or self._context.taxonomy.labels:
             if label in index:
