@@ -12,11 +12,14 @@ _STANDING_NAMES = frozenset(
     ["operator", "moderator", "audience", "reporter", "journalist", "unknown"]
 )
 
+_OFFICERS = frozenset(["witness", "court", "clerk", "speaker", "interpreter", "reporter"])
+
 
 def accepted_labels(lines: list[Line]) -> list[Label | None]:
     """Return each line's label, if it has one."""
     found = [find_label(line.text) for line in lines]
-    _drop_cover_lines(found)
+    if not lines or not lines[0].location[0].isdigit():
+        _drop_cover_lines(found)
     # A label that follows half a sentence is more likely a wrapped line.
     placed = [
         label is not None
@@ -61,7 +64,12 @@ def _drop_cover_lines(found: list[Label | None]) -> None:
     """Forget entries such as "Interviewer: Ada Okafor" that stand before anyone has spoken."""
     for at, label in enumerate(found):
         if label and label.rest:
-            if label.style == "letter" or label.time or not is_title(label.rest):
+            if (
+                label.style == "letter"
+                or label.time
+                or not is_title(label.rest)
+                or label.rest.split()[-1].islower()
+            ):
                 return
             found[at] = None
         elif label and label.time:
@@ -170,7 +178,9 @@ class _Habits:
         if count > 1:
             # "…I told Ada: no" may wrap so that a name starts the line.
             return clean or formal or not label.rest[:1].islower()
-        in_place = clean and (line.opens_paragraph or not self.open_paragraphs)
+        in_place = clean and (
+            line.opens_paragraph or not self.open_paragraphs or len(name.words) > 1
+        )
         return label.style == "colon" and (formal or in_place) and self._fits_newcomer(label)
 
     def _fits_second_style(self, label: Label, formal: bool) -> bool:
@@ -178,7 +188,8 @@ class _Habits:
         name = label.name
         known = name.words in self.names
         if label.style == "colon":
-            return known or (name.words[0] in HONORIFICS and (formal or self._count(label) > 1))
+            titled = name.words[0] in HONORIFICS and (formal or self._count(label) > 1)
+            return known or titled or name.words[0] in _STANDING_NAMES
         if label.style == "stop":
             return (known and name.in_capitals) or (name.words[0] in HONORIFICS and formal)
         return label.style == "own line" and known and name.in_capitals and not self.rare
@@ -201,7 +212,9 @@ class _Habits:
         words, starts_sentence = label.name.words, not label.rest[:1].islower()
         if words[0] in _STANDING_NAMES:
             return True
-        familiar = (words[0] in HONORIFICS and words[0] != "the") or words[-1] in self.name_words
+        if words[0] == "the" and not label.name.in_capitals:
+            return words[-1] in HONORIFICS or words[-1] in _OFFICERS
+        familiar = words[0] in HONORIFICS or words[-1] in self.name_words
         if self.capitals and not label.name.in_capitals:
             # "Mr. President: …" speaks to someone.
             return familiar and starts_sentence and len(words) > 1 and words[-1] not in HONORIFICS

@@ -27,6 +27,8 @@ _LONGEST_TURN = 400
 class Manner(Enum):
     """How likely an asker's plain statement is to be a question."""
 
+    # Counsel puts a fact to a witness, who answers under oath.
+    TESTIMONY = auto()
     # The transcriber labelled the turn as a question.
     MARKED = auto()
     # Most of this asker's turns are questions, so the rest are mostly challenges.
@@ -36,6 +38,9 @@ class Manner(Enum):
 
 def implied_question(text: str, spoken: list[Sentence], reply: str, manner: Manner) -> list[Span]:
     """Return what a turn with no plain question puts to the respondent, judging by the reply too."""
+    if manner is Manner.TESTIMONY and spoken and not phrases.is_cut_off(text):
+        answers = phrases.says_yes_or_no(reply) or not phrases.says_nothing(reply)
+        return [(spoken[-1].start, spoken[-1].end)] if answers else []
     whole = [sentence for sentence in spoken if text.count(" ", sentence.start, sentence.end) > 2]
     substantial, decides = len(reply) > _SUBSTANTIAL_REPLY, phrases.says_yes_or_no(reply)
     if not whole or (not substantial and phrases.is_courtesy(reply[:25])):
@@ -46,7 +51,7 @@ def implied_question(text: str, spoken: list[Sentence], reply: str, manner: Mann
     said, last = phrases.normal(text[start:end]), [(start, end)]
     if whole[-1].cue is Cue.TOPIC:
         return last if substantial and re.search(r"\b(?:about|on)\b", said) else []
-    if manner is Manner.MARKED:
+    if manner in (Manner.MARKED, Manner.TESTIMONY):
         introduces = phrases.is_courtesy(text[-60:]) and phrases.is_courtesy(reply[:40])
         return last if (substantial or decides) and not introduces else []
     if len(text) > _LONGEST_TURN or (phrases.says_nothing(reply) and not decides):

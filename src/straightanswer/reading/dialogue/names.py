@@ -14,6 +14,9 @@ JOB = re.compile(
     re.I,
 )
 _TITLE_STARTS = re.compile(r" ?[(\[]|, | ?--+ ?| [-–|] | ?— ?")
+_OFFICE_HOLDER = re.compile(
+    r"(The (?!.*Speaker)[^()]{4,120}) \(([A-Z][\w.'’-]*(?: [A-Z][\w.'’-]*){1,3})\)"
+)
 _BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _NAME_WORD = re.compile(r"[\w#][\w.'’&/@#-]*")
 _PARTICLES = frozenset(
@@ -42,6 +45,19 @@ _NOT_NAMES = frozenset(
     question-and-answer q&a end begin
     """.split()
 )
+_HEADING_WORDS = frozenset(["participants", "transcript", "session", "section", "remarks"])
+_ABBREVIATIONS = {
+    "sec": "secretary",
+    "sen": "senator",
+    "rep": "representative",
+    "gov": "governor",
+    "gen": "general",
+    "prof": "professor",
+    "amb": "ambassador",
+    "pres": "president",
+}
+# In a hearing, "Chairman Okafor" is also "Mr. Okafor". A senator is never "Mr.".
+_ALSO_MISTER = frozenset(["chair", "chairman", "chairwoman", "secretary", "governor", "ambassador"])
 _MANNER = re.compile(
     r"\s*[(\[](?:[^()\[\]]*(?:voice|camera|phone|interpret|translat|cont|video|presid)[^()\[\]]*)[)\]]",
     re.I,
@@ -73,6 +89,9 @@ def words_of(name: str) -> tuple[str, ...]:
 
 def split_name(written: str) -> Name:
     """Split any speaker's label at the start of its title."""
+    # Hansard writes "The Minister for Harbours (Ada Okafor)" the first time, and then the name.
+    if holder := _OFFICE_HOLDER.fullmatch(written):
+        return Name(holder[2], f", {holder[1].lower().title()}")
     start = _TITLE_STARTS.search(written, 1)
     if not start:
         return Name(written)
@@ -94,12 +113,8 @@ def parse_name(written: str) -> Name | None:
         or not words[0][0].isalpha()
     ):
         return None
-    if words[0].casefold().rstrip(".") in _NOT_NAMES or words[-1].casefold() in (
-        "participants",
-        "transcript",
-        "session",
-        "remarks",
-    ):
+    first, last = words[0].casefold().rstrip("."), words[-1].casefold()
+    if (first in _NOT_NAMES and last not in HONORIFICS) or last in _HEADING_WORDS:
         return None
     # A full stop after a whole word ends a sentence.
     if any(word[-1] == "." and len(word) > 5 and word.count(".") == 1 for word in words):
@@ -119,7 +134,13 @@ def merge_names(labels: Sequence[str]) -> dict[str, str]:
     """Map each label, given in speaking order, to the one name that its speaker goes by."""
     counts = Counter(labels)
     keys = _keys(list(counts))
-    talk_together = {frozenset(pair) for pair in pairwise(keys[label] for label in labels)}
+    follows = set(pairwise(keys[label] for label in labels))
+
+    def converse(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+        # A host's label is repeated in short after a clip, so one such meeting proves nothing.
+        meetings = ((one, other) in follows) + ((other, one) in follows)
+        return meetings > (0 if one[0] in HONORIFICS else 1)
+
     turns: Counter[tuple[str, ...]] = Counter()
     for label, count in counts.items():
         turns[keys[label]] += count
@@ -133,10 +154,11 @@ def merge_names(labels: Sequence[str]) -> dict[str, str]:
         # A word that dozens of labels share, such as "speaker", identifies no one.
         sharing = by_word[next((word for word in key if word not in HONORIFICS), "")]
         fuller = [other for other in sharing[:30] if _is_short_for(key, other)]
+        fuller = [one for one in fuller if not any(_is_short_for(one, other) for other in fuller)]
         fuller = fuller or [
             other for other in busiest if turns[other] >= 5 * turns[key] and _is_typo(key, other)
         ]
-        if len(fuller) == 1 and frozenset((key, fuller[0])) not in talk_together:
+        if len(fuller) == 1 and not converse(key, fuller[0]):
             same[key] = fuller[0]
         elif (standard := words_of(_SAME_AS.get(" ".join(key), ""))) in turns and standard:
             same[key] = standard
@@ -165,7 +187,7 @@ def _keys(labels: list[str]) -> dict[str, tuple[str, ...]]:
         titles[name.words].add(name.title)
     keys = {}
     for label, name in names.items():
-        words = name.words or (label,)
+        words = tuple(_ABBREVIATIONS.get(word, word) for word in name.words) or (label,)
         if len(words) > 2:
             words = (words[0], *(word for word in words[1:-1] if len(word) > 1), words[-1])
         # "Sam (Acme)" and "Sam (Birch)" are two people.
@@ -180,12 +202,15 @@ def _is_short_for(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
     if not own or len(own[0]) < 2 or len(short) > len(full) or short == full or full[-1].isdigit():
         return False
     ranks, other_ranks = set(short) & HONORIFICS, set(full) & HONORIFICS
+    if own == other and ranks and ranks <= _GENDERED and other_ranks & _ALSO_MISTER:
+        return True
     if ranks and other_ranks and not ranks <= other_ranks:
         return False
     if own == other:
         return len(short) < len(full)
-    place = other.index("of") if "of" in other else len(other)
-    return len(own) == 1 and own[0] in (other[place - 1], other[0] if not ranks else None)
+    # The surname is last, except in "Mr. Okafor of Ohio".
+    surname = other[other.index("of") - 1] if "of" in other[1:] else other[-1]
+    return len(own) == 1 and (own[0] == surname or (own[0] == other[0] and not ranks))
 
 
 def _is_typo(rare: tuple[str, ...], common: tuple[str, ...]) -> bool:

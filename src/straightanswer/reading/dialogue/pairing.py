@@ -69,7 +69,14 @@ class _Floor:
         elif current:
             if not new.spoken:
                 return phrases.idle_reason(speech.text)
-            if current.goes_on_in(speech, self.after_gap):
+            # A question that met an objection is withdrawn if counsel goes on to another.
+            withdrawn = (
+                self.testimony
+                and new.spans
+                and current.spans
+                and not phrases.is_cut_off(current.text)
+            )
+            if current.goes_on_in(speech, self.after_gap) and not withdrawn:
                 current.add_to_question(speech)
                 return None
             if self.question_time and speech.first.role == current.asked[0].first.role == "asker":
@@ -192,10 +199,9 @@ class _Floor:
         if self.question_time:
             return [(sentence.start, sentence.end) for sentence in pair.spoken[-1:]]
         manner = Manner.INTERVIEW if asker.speaker in self.cast.interviewers else Manner.CHAT
-        marked = asker.anonymous or asker.first.speaker == "Q"
-        return implied_question(
-            pair.text, pair.spoken, reply.text, Manner.MARKED if marked else manner
-        )
+        if asker.anonymous or asker.first.speaker == "Q":
+            manner = Manner.TESTIMONY if self.testimony else Manner.MARKED
+        return implied_question(pair.text, pair.spoken, reply.text, manner)
 
     def _hands_on(self, current: Pair, speech: Speech, following: Speech | None) -> bool:
         """Say whether a speech only passes the open question to another of the panel."""

@@ -16,6 +16,7 @@ _ACKNOWLEDGING = frozenset(
     understood very well wonderful wow yeah yep yes you yup
     """.split()
 )
+_ONE_WORD_QUESTIONS = frozenset(["why", "how", "when", "where", "who", "whose", "what", "which"])
 _COURTESY = re.compile(
     r"\b(?:thank(?:s| you)|i thank|good (?:morning|afternoon|evening|night|day|luck)|hello|hi|hey|"
     r"welcome(?: back| to|[.,!]|$)|you're welcome|congrat\w+|(?:good|nice|great|happy|glad|pleasure|honou?r) to "
@@ -45,6 +46,7 @@ _CUT_OFF = re.compile(r"(?:[-–—…]\.?|\.\.\.|\. \. \.)$")
 _TRAILS_OFF = re.compile(r"(?:,|\b(?:the|an|and|but|because))$", re.I)
 _YES_OR_NO = re.compile(
     r"\W*(?:(?:well|oh|uh|um)\W+)?(?:yes|no|nope|correct|absolutely|not|that(?:'s| is) (?:right|correct|true|not))\b"
+    r"|(?:i|we|it|he|she|they) (?:am|are|is|was|were|do|does|did|have|has|had|will)(?: not|n't)?\."
 )
 _RESUMES = re.compile(r"[-–—…]|\.\.")
 
@@ -74,12 +76,12 @@ def is_procedure(sentence: str) -> bool:
 
 def is_bare_name(sentence: str) -> bool:
     """Say whether a sentence only calls on someone: "Ms. Okafor?", "Yes, Ada."."""
+    said = ASIDE.sub("", sentence[:200])
     words = [
-        word
-        for word in re.findall(r"[^\W\d][\w'’-]*", sentence[:80])
-        if word.lower() not in _ACKNOWLEDGING
+        word for word in re.findall(r"[^\W\d][\w'’-]*", said) if word.lower() not in _ACKNOWLEDGING
     ]
-    return len(sentence) < 50 and 0 < len(words) <= 3 and all(word[0].isupper() for word in words)
+    named = all(word[0].isupper() and word.lower() not in _ONE_WORD_QUESTIONS for word in words)
+    return named and len(said) < 50 and 0 < len(words) <= 3
 
 
 def holds_procedure(text: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from straightanswer.reading.dialogue.names import merge_names
 from straightanswer.reading.dialogue.records import PAGE_FURNITURE, LeftOut, Turn
@@ -18,7 +18,7 @@ _CROSSTALK = re.compile(
 )
 _CLIP_STARTS = re.compile(r"[(\[](?:begin|start)\w* (?:of )?(?:video|audio|clip|tape)", re.I)
 _CLIP_ENDS = re.compile(r"[(\[]end\w* (?:of )?(?:video|audio|clip|tape)", re.I)
-_RECORDING = re.compile(r"\b(?:recording|recorded|clip|voice-?over|archival)\b", re.I)
+_RECORDING = re.compile(r"\b(?:recording|clip|archival)\b", re.I)
 _EXAMINER = re.compile(r"(?:\w+[- ])?(?:EXAMINATION |QUESTIONS )?BY (M\w{1,3}\.? .+)", re.I)
 _FULL_DATE = re.compile(r"[A-Z][a-z]{2,8} \d\d?, \d{4}")
 _STAMP = re.compile(r"FINAL|DRAFT|PRELIMINARY|CONFIDENTIAL")
@@ -83,52 +83,56 @@ class _Run:
 
 
 def _runs(turns: Iterable[Turn], left_out: list[LeftOut]) -> tuple[list[_Run], set[str]]:
-    """Group turns under their labels, less stage directions and played recordings."""
+    """Group turns under their labels, less stage directions and played recordings.
+
+    Also return the lawyers whom "Q" stands for, from headings such as "BY MS. OKAFOR:".
+    """
     runs: list[_Run] = []
-    examiner = None
+    examiner = clip_at = None
     examiners = set()
-    clip: list[Turn] | None = None
-    clip_at = 0
     for turn in turns:
-        text = turn.text
+        text, last = turn.text, runs[-1].first if runs else None
+        same = (
+            last
+            and not turn.labelled
+            and (last.speaker, last.session) == (turn.speaker, turn.session)
+        )
         if turn.speaker and (by := _EXAMINER.fullmatch(turn.speaker)):
             examiner = by[1]
             examiners.add(examiner)
-        elif turn.speaker and not (
-            runs
-            and not turn.labelled
-            and runs[-1].first.speaker == turn.speaker
-            and runs[-1].first.session == turn.session
-        ):
-            if turn.speaker == "Q" and examiner:
-                turn.role = "asker"
-            runs.append(_Run(examiner if turn.speaker == "Q" and examiner else turn.speaker, turn))
-        if not text:
-            continue
-        if text[0] in "([" and not turn.speaker and _DIRECTION.fullmatch(text):
+        elif turn.speaker == "Q" and examiner and not same:
+            runs.append(_Run(examiner, replace(turn, role="asker")))
+        elif turn.speaker and not same:
+            runs.append(_Run(turn.speaker, turn))
+        if not turn.speaker and _DIRECTION.fullmatch(text):
             left_out.append(LeftOut(turn.location, None, text, "stage direction"))
             if _CLIP_STARTS.match(text):
-                clip, clip_at = [], len(runs)
-            elif _CLIP_ENDS.match(text) and clip is not None:
-                for run in runs[clip_at:]:
-                    left_out += _played(run)
-                del runs[clip_at:]
-                clip = None
+                clip_at = len(runs)
+            elif _CLIP_ENDS.match(text) and clip_at is not None:
+                if not _is_an_interview(runs[clip_at:]):
+                    left_out += _played(runs[clip_at:])
+                    del runs[clip_at:]
+                clip_at = None
             elif runs and _CROSSTALK.match(text):
                 runs[-1].spoken_over = True
-        elif runs:
+        elif text and runs:
             runs[-1].turns.append(turn)
-            runs[-1].spoken_over |= ("(" in text or "[" in text) and bool(_CROSSTALK.search(text))
-        else:
+            runs[-1].spoken_over |= bool(_CROSSTALK.search(text))
+        elif text:
             left_out.append(LeftOut(turn.location, None, text, "before the first speaker"))
-    played = [run for run in runs if _RECORDING.search(run.label)]
-    left_out += [entry for run in played for entry in _played(run)]
+    left_out += _played(run for run in runs if _RECORDING.search(run.label))
     return [run for run in runs if run.turns and not _RECORDING.search(run.label)], examiners
 
 
-def _played(run: _Run) -> list[LeftOut]:
-    text = " ".join(turn.text for turn in run.turns)
-    return [LeftOut(run.first.location, run.label, text, "played recording")] if text else []
+def _is_an_interview(clip: list[_Run]) -> bool:
+    """Tell a whole interview that was taped earlier from a sound bite."""
+    return (
+        len(clip) >= 6 and sum(run.turns[-1].text.endswith("?") for run in clip if run.turns) >= 3
+    )
+
+
+def _played(runs: Iterable[_Run]) -> list[LeftOut]:
+    return [_speech(run).left_out("played recording") for run in runs if run.turns]
 
 
 def _carries_on(last: _Run, run: _Run) -> bool:

@@ -32,9 +32,17 @@ def find_turns(document: Document) -> None:
     turns = document.turns
     outside: str | None = "before the first speaker"
     section = time = heading = None
-    titles_left = 0
+    titles_left, lettered = 0, False
     for at, (line, label) in enumerate(zip(lines, labels, strict=True)):
-        if label:
+        # Written questions for the record may follow a hearing that had no "Q" of its own.
+        written = (
+            label is not None
+            and label.style == "letter"
+            and outside == "after the end"
+            and not lettered
+        )
+        if label and not written:
+            lettered |= label.style == "letter"
             time, prepared = label.time, bool(heading and _ANNOUNCES_STATEMENT.match(heading))
             turn = Turn(
                 label.written, label.rest, _place(line, time), section=section, role=label.role

@@ -14,6 +14,7 @@ from straightanswer.reading.formats.text import plain, split_lines
 
 _TIMING = re.compile(r"\s{0,9}(\d{1,5}(?::\d{1,2}){0,2})(?:[.,]\d{1,9})? *--> *\d")
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,80})?[ \t]([^<>]{1,200})>")
+_NAME_FIRST = re.compile(r"([\w+][^:<>?!]{0,79}): ")
 _TAG = re.compile(r"</?[a-zA-Z\d][^<>]{0,200}>|\{\\[^{}]{0,80}\}")
 
 
@@ -24,6 +25,16 @@ def looks_like_captions(text: str) -> bool:
 def read_captions(text: str) -> Document:
     """Read cues as turns if they have voice tags, else as lines that may start with a name."""
     cues = list(_cues(text))
+    named = [_NAME_FIRST.match(rows[0]) if rows else None for _, rows in cues]
+    if not _VOICE.search(text) and sum(map(bool, named)) > 0.8 * len(cues) > 3:
+        # Zoom starts every cue with whatever the speaker is signed in as, even a phone number.
+        turns = [
+            Turn(
+                name and _words(name[1]), _words(" ".join(rows)[name.end() if name else 0 :]), time
+            )
+            for name, (time, rows) in zip(named, cues, strict=True)
+        ]
+        return Document(turns=turns)
     if not _VOICE.search(text):
         lines = [
             Line(words, time, opens_paragraph=number == 0)

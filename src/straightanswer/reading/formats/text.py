@@ -17,6 +17,7 @@ _INLINE_MARK = re.compile(
     r"|</?(?:a|b|i|u|p|em|br|div|span|strong|sup)\b[^<>]{0,300}>"
     r"|\*{2,3}|(?<![\w*])[*_]{1,2}(?=[^\s*_])|(?<=[^\s*_])[*_]{1,2}(?![\w*])|\\$"
 )
+_BOLD_NAME = re.compile(r"^\*\*([A-Z][\w .'’-]{0,38}\w)\*\* (?=[A-Z])")
 _WIDEST_WRAP = 130
 
 
@@ -47,6 +48,7 @@ def read_markdown(text: str) -> Document:
             line = line[block.end() :]
             if "|" in block[0]:
                 line = line.rstrip("| ").replace(" | ", "\t", 1)
+        line = _BOLD_NAME.sub(r"\1: ", line)
         line = _INLINE_MARK.sub(lambda mark: mark["escaped"] or mark["link"] or "", line)
         rows.append(Row(html.unescape(line), f"line {number}", bool(block and block[1])))
     document.lines = to_lines(rows)
@@ -78,12 +80,14 @@ def to_lines(rows: Sequence[Row]) -> list[Line]:
     texts = [plain_line(row.text) for row in rows]
     widths = sorted(len(text) for text in texts if text)
     width = widths[len(widths) * 9 // 10] if widths else 0
+    broken = sum(len(text) > width * 0.7 and text[-1] not in ".?!" for text in texts if text)
+    wrapped = width <= _WIDEST_WRAP and broken > len(widths) / 8
     lines = []
     last_width = last_indent = 0
     for row, text in zip(rows, texts, strict=True):
         indent = len(row.text) - len(row.text.lstrip())
         if text:
-            opens = width > _WIDEST_WRAP or last_width < width / 2 or indent > last_indent + 1
+            opens = not wrapped or last_width < width / 2 or indent > last_indent + 1
             lines.append(Line(text, row.location, opens, row.heading))
         last_width, last_indent = len(text), indent
     return lines
