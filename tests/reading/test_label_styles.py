@@ -199,7 +199,10 @@ CALL = [
     ],
 )
 def test_earnings_calls_of_several_publishers(template):
-    header = "Ellery Ferries Q2 Earnings Call\nCompany Participants\nIda Marsh - CEO\nPaul Renn - CFO\nConference Call Participants\nBen Osei - Northgate\nMei Tan - Harbour\n\n"
+    header = (
+        "Ellery Ferries Q2 Earnings Call\nCompany Participants\nIda Marsh - CEO\nPaul Renn - CFO\n"
+        "Conference Call Participants\nBen Osei - Northgate\nMei Tan - Harbour\n\n"
+    )
     plain = "{name}: {text}\n" if ":" in template else "{name}\n{text}\n\n"
     body = "".join(
         (template if job else plain).format(name=name, job=job, text=text)
@@ -211,3 +214,22 @@ def test_earnings_calls_of_several_publishers(template):
         ("Ben Osei", "Paul Renn", f"{CALL[4][2]} {CALL[5][2]}"),
         ("Mei Tan", "Paul Renn", CALL[8][2]),
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "name"),
+    [
+        ("SEC. BRANDT", "SECRETARY BRANDT", "SECRETARY BRANDT"),
+        ("MR. BRANDY", "MR. BRANDT", "MR. BRANDT"),
+        ("Chairman Brandt", "Mr. Brandt", "Chairman Brandt"),
+        ("The Minister for Harbours (Tomas Brandt)", GUEST, GUEST),
+    ],
+)
+def test_a_label_that_changes_is_still_one_respondent(first, later, name):
+    text = written("{name}: {text}\n", HOST, later) * 2
+    assert roles(read(text.replace(later, first, 1))) == {HOST: "asker", name: "respondent"}
+
+
+def test_numbered_questions_of_a_select_committee():
+    transcript = read(written("{name}: {text}\n").replace(HOST, f"Q12 {HOST}"))
+    assert (pairs(transcript), transcript.exchanges[0].asker) == (PAIRS, HOST)

@@ -55,7 +55,8 @@ def test_sub_questions(turn, expected):
 
 def test_a_question_broken_by_cross_talk_is_put_together_and_marked():
     (found,) = after_opening(
-        f"NORA: Did you know that ...\nMAYOR: The people who ...\n(CROSSTALK)\nNORA: ... the pier was rotten?\nMAYOR: {LONG}"
+        f"NORA: Did you know that ...\nMAYOR: The people who ...\n(CROSSTALK)\n"
+        f"NORA: ... the pier was rotten?\nMAYOR: {LONG}"
     )
     assert (found.sub_question, found.answer) == (
         "Did you know that ... ... the pier was rotten?",
@@ -66,7 +67,8 @@ def test_a_question_broken_by_cross_talk_is_put_together_and_marked():
 
 def test_a_cut_off_answer_is_marked_and_its_follow_up_shares_the_thread():
     cut, pressed, other = after_opening(
-        f"NORA: Will taxes rise?\nMAYOR: What we found was —\nNORA: But will they rise?\nMAYOR: {LONG}\nNORA: Who runs the library?\nMAYOR: {LONG}"
+        f"NORA: Will taxes rise?\nMAYOR: What we found was —\nNORA: But will they rise?\n"
+        f"MAYOR: {LONG}\nNORA: Who runs the library?\nMAYOR: {LONG}"
     )
     assert [cut.interrupted, pressed.interrupted] == [True, False]
     assert cut.thread == pressed.thread != other.thread
@@ -82,21 +84,24 @@ def test_the_answer_after_a_clarification_is_kept():
 def test_a_challenge_is_a_question_and_a_remark_is_not():
     remark = "I walked along the harbour this morning before the programme. " * 3
     (found,) = after_opening(
-        f"NORA: But you promised it would open.\nMAYOR: {LONG}\nNORA: {remark}\nMAYOR: It is lovely in June."
+        f"NORA: But you promised it would open.\nMAYOR: {LONG}\nNORA: {remark}\n"
+        f"MAYOR: It is lovely in June."
     )
     assert (found.sub_question, found.answer) == ("But you promised it would open.", LONG)
 
 
 def test_a_played_clip_is_not_the_guests_answer():
     (found,) = after_opening(
-        f"NORA: Listen to this.\n(BEGIN VIDEO CLIP)\nMAYOR: It will never shut. Why would it?\n(END VIDEO CLIP)\nNORA: Were you wrong?\nMAYOR: {LONG}"
+        f"NORA: Listen to this.\n(BEGIN VIDEO CLIP)\nMAYOR: It will never shut. Why would it?\n"
+        f"(END VIDEO CLIP)\nNORA: Were you wrong?\nMAYOR: {LONG}"
     )
     assert (found.question, found.answer) == ("Listen to this. Were you wrong?", LONG)
 
 
 def test_of_two_reporters_only_the_one_answered_is_paired():
     transcript = read(
-        f"Q: Is the pier safe?\nQ: Will fares rise?\nMR. REED: {LONG}\n\nGo ahead, Ann.\nQ: Who pays?\nMR. REED: We do."
+        f"Q: Is the pier safe?\nQ: Will fares rise?\nMR. REED: {LONG}\n\nGo ahead, Ann.\n"
+        f"Q: Who pays?\nMR. REED: We do."
     )
     assert pairs(transcript) == [("Will fares rise?", LONG), ("Who pays?", "We do.")]
     assert reasons(transcript)["Is the pier safe?"] == "no reply followed"
@@ -252,3 +257,29 @@ def test_real_transcripts_give_their_respondents(shared):
         assert all(re.search(r"\d", exchange.location) for exchange in transcript.exchanges)
         assert read(data, row["file"], respondents=expected).exchanges
     assert matched >= len(listed) - 1
+
+
+def test_an_interview_taped_earlier_is_read():
+    assert (
+        pairs(read(f"NORA: Watch this.\n(BEGIN VIDEOTAPE)\n{OPENING * 2}(END VIDEOTAPE)"))
+        == PAIRS * 2
+    )
+
+
+def test_cross_examination_and_a_withdrawn_question():
+    lines = ["Q. You were there.", "A. I was.", "Q. Whose boat was it?", "MS. LOWE: Do not answer."]
+    transcript = read("\n".join([*lines, "Q. Will you take that advice?", "A. Yes."]))
+    assert pairs(transcript) == [
+        ("You were there.", "I was."),
+        ("Will you take that advice?", "Yes."),
+    ]
+    assert reasons(transcript)["Whose boat was it?"] == "no reply followed"
+
+
+def test_an_opening_statement_is_no_answer_to_a_members_speech():
+    speeches = [
+        "Ms. Lowe. Fares are high. How long can you keep this up?",
+        "The Chairman. Thank you. Mr. Reed, you are recognized for five minutes.",
+        f"Mr. Reed. {LONG}",
+    ]
+    assert pairs(read("\n    ".join(speeches) + HEARING)) == pairs(read(HEARING))

@@ -9,7 +9,7 @@ from fpdf import FPDF
 from support.transcripts import GUEST, PAIRS, TALK, pairs, read, reasons, roles, written
 
 from straightanswer.core.errors import InputError
-from straightanswer.reading.formats import word
+from straightanswer.reading import formats
 from straightanswer.reading.transcript import drop_superseded, turns_from_speech_json
 
 
@@ -202,7 +202,8 @@ def test_text_wrapped_in_xml(body):
 
 
 def speech(name, text, more=""):
-    return f'<speech id="debate/2031-03-09a.1" speakername="{name}" person_id="p/{name[:3]}" {more}><p>{text}</p></speech>\n'
+    facts = f'id="debate/2031-03-09a.1" speakername="{name}" person_id="p/{name[:3]}" {more}'
+    return f"<speech {facts}><p>{text}</p></speech>\n"
 
 
 SITTING = (
@@ -250,7 +251,8 @@ def test_debates_are_read_on_request_with_their_own_roles():
 def test_canadian_hansard():
     def said(label, text):
         return (
-            f'<Intervention><PersonSpeaking><Affiliation DbId="{len(label)}">{label}</Affiliation>: '
+            f"<Intervention><PersonSpeaking><Affiliation "
+            f'DbId="{len(label)}">{label}</Affiliation>: '
             f"</PersonSpeaking><Content><ParaText>{text}</ParaText></Content></Intervention>\n"
         )
 
@@ -330,7 +332,7 @@ def test_xml_cannot_pull_in_another_file(tmp_path):
 
 
 def test_a_document_that_unpacks_too_far_is_refused(monkeypatch):
-    monkeypatch.setattr(word, "MAX_UNPACKED_BYTES", 2**20)
+    monkeypatch.setattr(formats.word, "MAX_UNPACKED_BYTES", 2**20)
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", " " * 2**21)

@@ -27,7 +27,7 @@ def read(text, name="talk.txt", **options):
 
 
 def written(template, host=HOST, guest=GUEST):
-    """Write the interview with a template of `name`, `text`, `n` and `s` (seconds) for each turn."""
+    """Write each turn with a template of `name`, `text`, `n` and `s` (seconds)."""
     names = {HOST: host, GUEST: guest}
     return "".join(
         template.format(name=names[who], text=text, n=n + 1, s=f"{5 * n:02}")

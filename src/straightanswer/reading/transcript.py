@@ -10,6 +10,7 @@ from straightanswer.core.errors import InputError
 from straightanswer.core.exchange import Exchange
 from straightanswer.reading.dialogue.addressees import Panel
 from straightanswer.reading.dialogue.exchanges import ExchangeBuilder
+from straightanswer.reading.dialogue.overrides import chosen_roles, listed
 from straightanswer.reading.dialogue.pairing import pair_speeches
 from straightanswer.reading.dialogue.questions import split_question
 from straightanswer.reading.dialogue.records import (
@@ -21,7 +22,7 @@ from straightanswer.reading.dialogue.records import (
     Transcript,
     Turn,
 )
-from straightanswer.reading.dialogue.roles import find_roles, match_speakers
+from straightanswer.reading.dialogue.roles import find_roles
 from straightanswer.reading.dialogue.speeches import join_turns
 from straightanswer.reading.dialogue.times import first_date
 from straightanswer.reading.dialogue.turns import find_turns
@@ -92,7 +93,7 @@ def _transcript(
     speeches, labels = join_turns(document.turns, left_out)
     if not speeches:
         raise InputError(_NO_SPEAKERS)
-    chosen = _chosen_roles(respondents, askers, labels, notes)
+    chosen = chosen_roles(respondents, askers, labels, notes)
     headers = " ".join([entry.text for entry in left_out if entry.reason == PAGE_FURNITURE][:6])
     builder = ExchangeBuilder(name, document.date or first_date(headers), left_out)
     exchanges: list[Exchange] = []
@@ -110,13 +111,13 @@ def _transcript(
             exchanges += builder.build(pair, panel, ids)
     if not exchanges:
         raise InputError(
-            f"no question with an answer was found. The speakers are {_listed(labels)}. If one of "
+            f"no question with an answer was found. The speakers are {listed(labels)}. If one of "
             "them is being questioned, name them with --respondent and the other with --asker."
         )
     if in_doubt:
-        answering = _listed(speaker for speaker, role in roles.items() if role == "respondent")
+        answering = listed(speaker for speaker, role in roles.items() if role == "respondent")
         notes.append(
-            f"Unsure of the roles: {_listed(in_doubt)} both asked and answered. Taken as "
+            f"Unsure of the roles: {listed(in_doubt)} both asked and answered. Taken as "
             f"answering: {answering}. If that is wrong, use --respondent and --asker."
         )
     turns = Counter(speech.speaker for speech in speeches)
@@ -137,37 +138,8 @@ def _transcript(
     )
 
 
-def _chosen_roles(
-    respondents: Sequence[str],
-    askers: Sequence[str],
-    labels: dict[str, list[str]],
-    notes: list[str],
-) -> dict[str, Role]:
-    """Match the user's names to speakers. With several files, each may hold only some of them."""
-    chosen: dict[str, Role] = {}
-    wanted: dict[Role, Sequence[str]] = {"respondent": respondents, "asker": askers}
-    for role, names in wanted.items():
-        found, unknown = match_speakers(names, labels)
-        if unknown and not found and role == "respondent":
-            raise InputError(
-                f"no speaker is called {_listed(unknown)}. The speakers are {_listed(labels)}."
-            )
-        if unknown:
-            notes.append(f"--{role}: no speaker here is called {_listed(unknown)}.")
-        if both := [speaker for speaker in found if chosen.get(speaker, role) != role]:
-            raise InputError(f"{_listed(both)} cannot be both respondent and asker. Choose one.")
-        chosen |= dict.fromkeys(found, role)
-    return chosen
-
-
 def _in_source_order(left_out: list[LeftOut]) -> tuple[LeftOut, ...]:
     def place(entry: LeftOut) -> list[int]:
         return [int(number) for number in re.findall(r"\d{1,9}", entry.location or "")]
 
     return tuple(sorted(left_out, key=place))
-
-
-def _listed(names: Iterable[str], most: int = 12) -> str:
-    distinct = list(dict.fromkeys(names))
-    more = f" and {len(distinct) - most} more" if len(distinct) > most else ""
-    return ", ".join(distinct[:most]) + more

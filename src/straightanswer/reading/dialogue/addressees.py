@@ -6,17 +6,19 @@ from collections.abc import Iterable
 
 from straightanswer.reading.dialogue import phrases
 from straightanswer.reading.dialogue.names import HONORIFICS, words_of
+from straightanswer.reading.dialogue.patterns import word_set
 
-_RANK = r"(?:(?:mr|mrs|ms|dr|madam|professor|secretary|president|prime|minister|chair(?:man)?|general|governor)\.? ){0,2}"
-_ASKS_AGAIN = frozenset(
-    """
-    a about add agree and anything as at comment could do in it let's of start turn we weigh with
-    else from go ahead hear how let me next now okay on
-    please question response right same take thank thanks that the this thoughts to too view want well
-    what would yes you your like think all quickly briefly sir
-    """.split()
+_RANK = (
+    r"(?:(?:mr|mrs|ms|dr|madam|professor|secretary|president|prime|minister|chair(?:man)?|general"
+    r"|governor)\.? ){0,2}"
 )
-_OFFICES = frozenset("president minister secretary chancellor governor general ambassador".split())
+_ASKS_AGAIN = word_set(
+    "a about add agree and anything as at comment could do in it let's of start turn we weigh "
+    "with else from go ahead hear how let me next now okay on please question response right same "
+    "take thank thanks that the this thoughts to too view want well what would yes you your like "
+    "think all quickly briefly sir"
+)
+_OFFICES = word_set("president minister secretary chancellor governor general ambassador")
 
 
 class Panel:
@@ -41,9 +43,11 @@ class Panel:
         word = "|".join(map(re.escape, self.called)) or "(?!)"
         name = rf"{_RANK}(?:(?:{word}) )?({word})\b(?!')"
         self.address = re.compile(
-            rf"(?:^|[,;:—–] ?|^(?:and|so|but|now|then|maybe|well|okay) )(?:(?:and|maybe|then) )?{name}(?=[,:?—–]|\.$| -)"
+            rf"(?:^|[,;:—–] ?|^(?:and|so|but|now|then|maybe|well|okay) )"
+            rf"(?:(?:and|maybe|then) )?{name}(?=[,:?—–]|\.$| -)"
             rf"|\b(?:for|to) you,? {name}"
-            rf"|(?:\b(?:question|one|this|follow-up)s? (?:\w+ ){{0,2}}(?:for|to)|\bask|^(?:and |maybe |then )*for|\bstart with|\bhear from) (?:the )?{name}"
+            rf"|(?:\b(?:question|one|this|follow-up)s? (?:\w+ ){{0,2}}(?:for|to)|\bask"
+            rf"|^(?:and |maybe |then )*for|\bstart with|\bhear from) (?:the )?{name}"
         )
 
     def addressed(self, sentence: str) -> str | None:

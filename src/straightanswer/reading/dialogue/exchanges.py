@@ -13,12 +13,16 @@ from straightanswer.reading.dialogue.records import LeftOut
 from straightanswer.reading.dialogue.speeches import Speech
 
 _PRESSES = re.compile(
-    r"^\W*(?:(?:okay|well|no|yes|right|sir|mr\.? \w+|prime minister)\W+)*(?:but|so,? (?:you|is that|that's|it's|no|yes)|again|why not|why\W*$)\b"
-    r"|\b(?:my|the) question (?:is|was)|what i(?:'m| am| was)? ask(?:ed|ing)|\b(?:didn't|did not|haven't|not) answer"
-    r"|yes or no|(?:ask|try)(?: you| it)? (?:again|one more time)|to be clear|to clarify|with (?:all due )?respect,|put it (?:this|another) way"
+    r"^\W*(?:(?:okay|well|no|yes|right|sir|mr\.? \w+|prime minister)\W+)*"
+    r"(?:but|so,? (?:you|is that|that's|it's|no|yes)|again|why not|why\W*$)\b"
+    r"|\b(?:my|the) question (?:is|was)|what i(?:'m| am| was)? ask(?:ed|ing)"
+    r"|\b(?:didn't|did not|haven't|not) answer"
+    r"|yes or no|(?:ask|try)(?: you| it)? (?:again|one more time)|to be clear|to clarify"
+    r"|with (?:all due )?respect,|put it (?:this|another) way"
 )
 _MOVES_ON = re.compile(
-    r"\b(?:(?:another|different|separate|other|new) (?:topic|subject|issue|matter|note)|separately|mov(?:e|ing) on|"
+    r"\b(?:(?:another|different|separate|other|new) (?:topic|subject|issue|matter|note)"
+    r"|separately|mov(?:e|ing) on|"
     r"switch(?:ing)? (?:gears|topics)|turn(?:ing)? to|unrelated)\b"
 )
 _CALLS_NEXT = re.compile(

@@ -5,14 +5,13 @@ from dataclasses import replace
 
 from straightanswer.reading.dialogue.labels import Label, Style, find_label, is_title
 from straightanswer.reading.dialogue.names import HONORIFICS, JOB
+from straightanswer.reading.dialogue.patterns import word_set
 from straightanswer.reading.dialogue.records import Line
 
 _FINISHED = '.?!…—–-)]"”’:'
-_STANDING_NAMES = frozenset(
-    ["operator", "moderator", "audience", "reporter", "journalist", "unknown"]
-)
+_STANDING_NAMES = word_set("operator moderator audience reporter journalist unknown")
 
-_OFFICERS = frozenset(["witness", "court", "clerk", "speaker", "interpreter", "reporter"])
+_OFFICERS = word_set("witness court clerk speaker interpreter reporter")
 
 
 def accepted_labels(lines: list[Line]) -> list[Label | None]:

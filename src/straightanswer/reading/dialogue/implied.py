@@ -10,15 +10,18 @@ from straightanswer.reading.dialogue.questions import Sentence
 
 _LEAD = r"\W*(?:(?:okay|ok|right|well|yeah|yes|no|and)\W+){0,3}"
 _DRAWS_CONCLUSION = re.compile(
-    rf"{_LEAD}so\b(?:.{{0,60}}\byour?\b(?! know| mean)|,? (?:it|that|there|this|no|the|he|she|they)\b)"
+    rf"{_LEAD}so\b(?:.{{0,60}}\byour?\b(?! know| mean)"
+    rf"|,? (?:it|that|there|this|no|the|he|she|they)\b)"
 )
 _CHALLENGES = re.compile(
     rf"{_LEAD}(?:but\b(?!,? (?:i|yeah|like|um|we)\b)"
-    r"|you(?:'re|'ve| are| have)? (?:\w+ )?(?:say|said|saying|claim\w*|believe|promised|told|tweeted|wrote|admit\w*|den(?:y|ied))\b)"
+    r"|you(?:'re|'ve| are| have)? (?:\w+ )?"
+    r"(?:say|said|saying|claim\w*|believe|promised|told|tweeted|wrote|admit\w*|den(?:y|ied))\b)"
 )
 _ABOUT_YOU = re.compile(rf"{_LEAD}your?\b(?! know)")
 _AGREES = re.compile(
-    r"\W*(?:yeah|yes|yep|right|oh|wow|nice|cool|awesome|great|absolutely|exactly|(?:that|it)(?:'s| is)|i (?:love|like|agree))\b(?!,? but)"
+    r"\W*(?:yeah|yes|yep|right|oh|wow|nice|cool|awesome|great|absolutely|exactly"
+    r"|(?:that|it)(?:'s| is)|i (?:love|like|agree))\b(?!,? but)"
 )
 _SUBSTANTIAL_REPLY = 70
 _LONGEST_TURN = 400
@@ -37,7 +40,7 @@ class Manner(Enum):
 
 
 def implied_question(text: str, spoken: list[Sentence], reply: str, manner: Manner) -> list[Span]:
-    """Return what a turn with no plain question puts to the respondent, judging by the reply too."""
+    """Return what a turn with no plain question puts to the respondent, given the reply."""
     if manner is Manner.TESTIMONY and spoken and not phrases.is_cut_off(text):
         answers = phrases.says_yes_or_no(reply) or not phrases.says_nothing(reply)
         return [(spoken[-1].start, spoken[-1].end)] if answers else []

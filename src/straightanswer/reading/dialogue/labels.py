@@ -10,12 +10,16 @@ from straightanswer.reading.dialogue.records import Role
 
 Style = Literal["letter", "colon", "stop", "dash", "own line"]
 
-TIME = r"[\[(]?(\d{1,3}:\d\d?(?::\d\d?)?)(?:[.,]\d{1,3})?(?: ?[AP]M)?(?: ?(?:-->|[-–]) ?[\d:.,]{3,14})?[\])]?"
+TIME = (
+    r"[\[(]?(\d{1,3}:\d\d?(?::\d\d?)?)(?:[.,]\d{1,3})?(?: ?[AP]M)?"
+    r"(?: ?(?:-->|[-–]) ?[\d:.,]{3,14})?[\])]?"
+)
 _LEADING_TIME = re.compile(rf"{TIME}:?(?: [-–|])?(?: |$)")
 _BRACKETED_TIME = re.compile(rf"(?=[\[(]){TIME}(?<=[\])])(?: |$)")
 _NAME_THEN_TIME = re.compile(rf"([^:]{{1,80}}?)(?: [-–•·|])? {TIME}(?:(:) ?| ?$|(?<=[\])]) )")
 _BULLET = re.compile(
-    r"(?:>>+ ?|[-–] ?(?=[A-Z\[])|\[\d{1,3}\.?\] |[QT]?\d{1,3}\. (?=[A-Z][\w.]* [A-Z][\w'’-]*(?: [A-Z(]|:|$))"
+    r"(?:>>+ ?|[-–] ?(?=[A-Z\[])|\[\d{1,3}\.?\] "
+    r"|[QT]?\d{1,3}\. (?=[A-Z][\w.]* [A-Z][\w'’-]*(?: [A-Z(]|:|$))"
     r"|Q\d{1,4} (?=Chair:|[A-Z]\w+(?: [A-Z][\w'’-]+){1,3}:))"
 )
 _LETTER = re.compile(r"([QA])(?:\.?\d{1,3})?(?:([.:)])|( ?[-–—]{1,2}(?= ))| |$) ?")
@@ -32,8 +36,10 @@ _OFFICE = (
     r"Witness|Court|Clerk|Speaker|Moderator|Reporter|Question|Answer|Counsel)"
 )
 _STOP = re.compile(
-    rf"((?:(?:MRS?|MS|DR|ST|GEN|SEN|REP|GOV|[A-Z])\. ){{0,2}}{_CAPITALS}(?: (?:[A-Z]\. )?{_CAPITALS}){{0,3}}"
-    rf"|(?:(?:Mrs?|Ms|Dr)\.?|Miss) (?!{_OFFICE}\.){_WORD}(?: {_WORD}){{0,2}}(?: of {_WORD}(?: {_WORD})?)?"
+    rf"((?:(?:MRS?|MS|DR|ST|GEN|SEN|REP|GOV|[A-Z])\. ){{0,2}}{_CAPITALS}"
+    rf"(?: (?:[A-Z]\. )?{_CAPITALS}){{0,3}}"
+    rf"|(?:(?:Mrs?|Ms|Dr)\.?|Miss) (?!{_OFFICE}\.){_WORD}(?: {_WORD}){{0,2}}"
+    rf"(?: of {_WORD}(?: {_WORD})?)?"
     rf"|(?:The )?{_OFFICE}(?: {_WORD}){{0,3}})"
     r"(?: [\[(][^\[\]()]{1,40}[\])])?\. (?=\S)"
 )

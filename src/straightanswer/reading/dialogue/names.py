@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
 
+from straightanswer.reading.dialogue.patterns import word_set
+
 JOB = re.compile(
     r"\b(?:analysts?|officer|president|director|chair(?:man|woman)?|executives?|relations|founder|"
     r"head|manager|partner|research|securities|capital|bank|division|group|treasurer|"
@@ -19,33 +21,31 @@ _OFFICE_HOLDER = re.compile(
 )
 _BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _NAME_WORD = re.compile(r"[\w#][\w.'’&/@#-]*")
-_PARTICLES = frozenset(
-    "of the for and de del della da di du la le van von der den al el bin ibn & to".split()
+_PARTICLES = word_set(
+    "of the for and de del della da di du la le van von der den al el bin ibn & to"
 )
-_GENDERED = frozenset("mr mrs ms miss madam sir dame lord lady baroness".split())
-HONORIFICS = _GENDERED | frozenset(
+_GENDERED = word_set("mr mrs ms miss madam sir dame lord lady baroness")
+HONORIFICS = _GENDERED | word_set(
     "the dr prof professor hon right rt senator sen representative rep congressman congresswoman "
-    "chair chairman chairwoman vice acting secretary president prime minister governor gov general "
-    "gen admiral ambassador judge justice mayor director administrator commissioner chancellor "
-    "premier".split()
+    "chair chairman chairwoman vice acting secretary president prime minister governor gov "
+    "general gen admiral ambassador judge justice mayor director administrator commissioner "
+    "chancellor premier"
 )
 # Words that stand before a colon or alone on a line, and are nobody's name.
-_NOT_NAMES = frozenset(
-    """
-    about abstract agenda also and answers attendees author background but call category characters
-    company contact contents copyright date dated disclaimer duration email event examination example
-    exhibit fax file finally first fourth from here however http https image interviewees
-    interviewers issue it key keywords language length location look media my no note notes now
-    number ok okay one page part participants persons phone photo place point posted prepared
-    present presentation published quarter questions quote re read recorded related remarks scraped
-    second section see session so source speakers subject subjects summary tags tel thank thanks that
-    third this three ticker time title today topic topics transcriber transcript transcription two
-    update updated url venue watch we well what when where who why yeah yes you
-    applause laughter laughs inaudible crosstalk overtalk music pause silence presiding continuing
-    question-and-answer q&a end begin
-    """.split()
+_NOT_NAMES = word_set(
+    "about abstract agenda also and answers attendees author background but call category "
+    "characters company contact contents copyright date dated disclaimer duration email event "
+    "examination example exhibit fax file finally first fourth from here however http https image "
+    "interviewees interviewers issue it key keywords language length location look media my no "
+    "note notes now number ok okay one page part participants persons phone photo place point "
+    "posted prepared present presentation published quarter questions quote re read recorded "
+    "related remarks scraped second section see session so source speakers subject subjects "
+    "summary tags tel thank thanks that third this three ticker time title today topic topics "
+    "transcriber transcript transcription two update updated url venue watch we well what when "
+    "where who why yeah yes you applause laughter laughs inaudible crosstalk overtalk music pause "
+    "silence presiding continuing question-and-answer q&a end begin"
 )
-_HEADING_WORDS = frozenset(["participants", "transcript", "session", "section", "remarks"])
+_HEADING_WORDS = word_set("participants transcript session section remarks")
 _ABBREVIATIONS = {
     "sec": "secretary",
     "sen": "senator",
@@ -57,7 +57,7 @@ _ABBREVIATIONS = {
     "pres": "president",
 }
 # In a hearing, "Chairman Okafor" is also "Mr. Okafor". A senator is never "Mr.".
-_ALSO_MISTER = frozenset(["chair", "chairman", "chairwoman", "secretary", "governor", "ambassador"])
+_ALSO_MISTER = word_set("chair chairman chairwoman secretary governor ambassador")
 _MANNER = re.compile(
     r"\s*[(\[](?:[^()\[\]]*(?:voice|camera|phone|interpret|translat|cont|video|presid)[^()\[\]]*)[)\]]",
     re.I,
@@ -166,7 +166,7 @@ def merge_names(labels: Sequence[str]) -> dict[str, str]:
     for label in counts:
         key = same.get(keys[label], keys[label])
         people[same.get(key, key)].append(label)
-    names = {}
+    names: dict[str, str] = {}
     for key, forms in people.items():
         names |= dict.fromkeys(
             forms, _shown([form for form in forms if keys[form] == key] or forms, counts)

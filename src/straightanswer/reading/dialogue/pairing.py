@@ -59,10 +59,10 @@ class _Floor:
     def asker_speaks(self, speech: Speech, following: Speech | None) -> str | None:
         new, current = Pair(), self.open
         new.add_to_question(speech)
-        if phrases.gives_the_floor(speech.text) and not (current and current.reply):
-            if not new.spans or new.spans[-1][1] < len(speech.text) - SHORT:
-                self.close()
-                return "procedure"
+        ends_asking = new.spans and new.spans[-1][1] > len(speech.text) - BRIEF
+        if not ends_asking and phrases.gives_the_floor(speech.text):
+            self.close()
+            return "procedure"
         if current and current.reply:
             if reason := self._inside_answer(current, new, following):
                 return reason

@@ -3,41 +3,49 @@
 import re
 
 from straightanswer.core.sentences import sentence_spans
+from straightanswer.reading.dialogue.patterns import word_set
 
 ASIDE = re.compile(r"[(\[][^()\[\]]{0,80}[)\]]")
 WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?")
 
-_ACKNOWLEDGING = frozenset(
-    """
-    a absolutely agreed ah aha all alright amazing and awesome but certainly cool correct course
-    definitely enough exactly excellent fair fantastic fine good got gotcha great ha hm hmm huh i
-    indeed interesting is it it's know laughs makes mean mhm mm mmhmm nice no of oh ok okay perfect
-    please really right see sense sir so sorry sure terrific that that's totally true uh um understand
-    understood very well wonderful wow yeah yep yes you yup
-    """.split()
+_ACKNOWLEDGING = word_set(
+    "a absolutely agreed ah aha all alright amazing and awesome but certainly cool correct course "
+    "definitely enough exactly excellent fair fantastic fine good got gotcha great ha hm hmm huh "
+    "i indeed interesting is it it's know laughs makes mean mhm mm mmhmm nice no of oh ok okay "
+    "perfect please really right see sense sir so sorry sure terrific that that's totally true uh "
+    "um understand understood very well wonderful wow yeah yep yes you yup"
 )
-_ONE_WORD_QUESTIONS = frozenset(["why", "how", "when", "where", "who", "whose", "what", "which"])
+_ONE_WORD_QUESTIONS = word_set("why how when where who whose what which")
 _COURTESY = re.compile(
-    r"\b(?:thank(?:s| you)|i thank|good (?:morning|afternoon|evening|night|day|luck)|hello|hi|hey|"
-    r"welcome(?: back| to|[.,!]|$)|you're welcome|congrat\w+|(?:good|nice|great|happy|glad|pleasure|honou?r) to "
-    r"(?:be|see|have|meet|talk|speak|join)|my pleasure|appreciate (?:it|that|you|the)|bless you|"
-    r"happy (?:\w+day|new year)|bye|goodbye|take care|excuse me|pardon me|i apologi[sz]e|i'm sorry|cheers)\b"
+    r"\b(?:thank(?:s| you)|i thank|appreciate (?:it|that|you|the)|congrat\w+|cheers"
+    r"|good (?:morning|afternoon|evening|night|day|luck)|hello|hi|hey|happy (?:\w+day|new year)"
+    r"|welcome(?: back| to|[.,!]|$)|you're welcome|my pleasure|bless you"
+    r"|(?:good|nice|great|happy|glad|pleasure|honou?r) to (?:be|see|have|meet|talk|speak|join)"
+    r"|bye|goodbye|take care|excuse me|pardon me|i apologi[sz]e|i'm sorry)\b"
 )
 _PROCEDURE = re.compile(
-    r"\b(?:time (?:has |is )?(?:about |just )?(?:expired|up)\b|out of time|i (?:will )?yield|yields? back|"
-    r"turn the (?:call|conference|floor) (?:back )?over|(?:is|are) (?:now )?recognized|(?:i|chair) (?:will |now )?recognizes? (?:the|my|mr|ms|sen)|"
-    r"without objection|unanimous consent|come to order|"
-    r"(?:off|on|back on) the record\W*$|go (?:right )?ahead\b(?! (?:and|with))|please proceed|"
-    r"(?:next|last|final|first) question(?:er)?(?:\W*$|,? please| (?:\w+ ){0,2}(?:comes?|is|will \w+) from)|"
-    r"your line is|line is (?:now )?open|on mute|unmute|you (?:can|may) (?:answer|proceed|continue)|"
-    r"we(?:'ll| will) (?:go|turn|come) (?:next |now |back )?to (?!the )|leave it there|time for one|"
-    r"closing (?:remarks|comments)|this concludes|that concludes|wraps? up)"
-    r"|^(?:order\W*$|order[.,]|(?:same |i )?object(?:ion)?s?\b|let's go to\b|over to\b|i call\b|"
-    r"(?:the )?(?:hon\. member|gentle(?:man|lady|woman)) (?:from|for) [\w .]{2,40}\W*$)"
+    # In a hearing or a parliament.
+    r"\b(?:time (?:has |is )?(?:about |just )?(?:expired|up)\b|out of time|i (?:will )?yield"
+    r"|yields? back|(?:is|are) (?:now )?recognized|without objection|unanimous consent"
+    r"|(?:i|chair) (?:will |now )?recognizes? (?:the|my|mr|ms|sen)|come to order"
+    # In a deposition.
+    r"|(?:off|on|back on) the record\W*$|you (?:can|may) (?:answer|proceed|continue)"
+    # In a briefing or a call.
+    r"|go (?:right )?ahead\b(?! (?:and|with))|please proceed|your line is|line is (?:now )?open"
+    r"|(?:next|last|final|first) question(?:er)?"
+    r"(?:\W*$|,? please| (?:\w+ ){0,2}(?:comes?|is|will \w+) from)"
+    r"|we(?:'ll| will) (?:go|turn|come) (?:next |now |back )?to (?!the )|on mute|unmute"
+    r"|turn the (?:call|conference|floor) (?:back )?over|leave it there|time for one"
+    r"|closing (?:remarks|comments)|this concludes|that concludes|wraps? up)"
+    # Only at the start of a sentence.
+    r"|^(?:order\W*$|order[.,]|(?:same |i )?object(?:ion)?s?\b|let's go to\b|over to\b|i call\b"
+    r"|(?:the )?(?:hon\. member|gentle(?:man|lady|woman)) (?:from|for) [\w .]{2,40}\W*$)"
 )
 _GIVES_THE_FLOOR = re.compile(
-    r"\b(?:you are|you're|is) (?:now )?recognized|floor is yours|turn the (?:call|conference|floor)|"
-    r"(?:your|an|his|her) opening (?:statement|remarks)\W*$|(?:begin|proceed with|present) your (?:testimony|statement)"
+    r"\b(?:you are|you're|is) (?:now )?recognized|floor is yours"
+    r"|turn the (?:call|conference|floor)|"
+    r"(?:your|an|his|her) opening (?:statement|remarks)\W*$"
+    r"|(?:begin|proceed with|present) your (?:testimony|statement)"
 )
 _HAS_SUBSTANCE = re.compile(
     r"n't\b|\b(?:not|but|because|never|we (?:will|did|are|have))\b|\d|.{90}"
@@ -45,7 +53,8 @@ _HAS_SUBSTANCE = re.compile(
 _CUT_OFF = re.compile(r"(?:[-–—…]\.?|\.\.\.|\. \. \.)$")
 _TRAILS_OFF = re.compile(r"(?:,|\b(?:the|an|and|but|because))$", re.I)
 _YES_OR_NO = re.compile(
-    r"\W*(?:(?:well|oh|uh|um)\W+)?(?:yes|no|nope|correct|absolutely|not|that(?:'s| is) (?:right|correct|true|not))\b"
+    r"\W*(?:(?:well|oh|uh|um)\W+)?"
+    r"(?:yes|no|nope|correct|absolutely|not|that(?:'s| is) (?:right|correct|true|not))\b"
     r"|(?:i|we|it|he|she|they) (?:am|are|is|was|were|do|does|did|have|has|had|will)(?: not|n't)?\."
 )
 _RESUMES = re.compile(r"[-–—…]|\.\.")

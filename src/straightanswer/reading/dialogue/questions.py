@@ -7,27 +7,29 @@ from straightanswer.core.exchange import Span
 from straightanswer.core.sentences import sentence_spans
 from straightanswer.reading.dialogue import phrases
 from straightanswer.reading.dialogue.cues import YOU, Cue, cue_of, opens_as_question
+from straightanswer.reading.dialogue.patterns import word_set
 
 MAX_SUB_QUESTIONS = 25
 # A question with this many characters of statement after it was part of a speech.
 _SPEECH_AFTER = 550
 _ANSWERS_ITSELF = re.compile(
-    r"(?:no|yes|of course|absolutely|not at all|nothing|none|zero)(?: not)?[.,!]|the answer is|i(?:'ll| will) tell you|i don't think so|i think not"
+    r"(?:no|yes|of course|absolutely|not at all|nothing|none|zero)(?: not)?[.,!]|the answer is"
+    r"|i(?:'ll| will) tell you|i don't think so|i think not"
 )
 _RESTATES = re.compile(
-    r"\W*(?:i mean|in other words|that is,|that is to say|or\b(?! do you also)|meaning|like,|put (?:another way|differently)|yes or no|what i mean)"
+    r"\W*(?:i mean|in other words|that is,|that is to say|or\b(?! do you also)|meaning|like,"
+    r"|put (?:another way|differently)|yes or no|what i mean)"
 )
 _REPORTED = re.compile(r"\b(?:asked [A-Z]\w+|(?:he|she|they) (?:said|asked)|(?:was|s|m) like),")
 _SECOND_CLAUSE = re.compile(r"[,;] (?=and (?:if (?:so|not), )?\w+)")
-_FUNCTION_WORDS = frozenset(
-    """
-    about after again all also and any anything are been being but can could did does doing don't ever for
-    from get going gonna got had has have her here him his how i'm into it's its just kind know like
-    little maybe mean minister more not now one our out president prime question really right said say
-    secretary see she should sir some something sort still such tell than that that's the their them
-    then there these they thing things think this those very want was well were what what's when where
-    whether which who why will with would yes you you're you've your
-    """.split()
+_FUNCTION_WORDS = word_set(
+    "about after again all also and any anything are been being but can could did does doing "
+    "don't ever for from get going gonna got had has have her here him his how i'm into it's its "
+    "just kind know like little maybe mean minister more not now one our out president prime "
+    "question really right said say secretary see she should sir some something sort still such "
+    "tell than that that's the their them then there these they thing things think this those "
+    "very want was well were what what's when where whether which who why will with would yes you "
+    "you're you've your"
 )
 
 
@@ -191,7 +193,9 @@ def _same_question(first: str, second: str) -> bool:
     if not shared or _asks_for(first) != _asks_for(second):
         return False
     # Questions that each have a word of their own, like "…in May?" and "…in June?", may differ.
-    return one <= other or other <= one or shared >= 0.6 * max(len(one), len(other)) and shared > 3
+    return (
+        one <= other or other <= one or (shared >= 0.6 * max(len(one), len(other)) and shared > 3)
+    )
 
 
 def _asks_for(question: str) -> str | None:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from straightanswer.core.errors import InputError
 from straightanswer.reading.dialogue import phrases
 from straightanswer.reading.dialogue.cues import YOU, Cue
 from straightanswer.reading.dialogue.names import HONORIFICS, split_name, words_of
@@ -17,8 +16,10 @@ from straightanswer.reading.dialogue.speeches import Speech
 
 _NAMED_ROLES: dict[Role, re.Pattern[str]] = {
     "chair": re.compile(
-        r"(?:conference )?operator|(?:the|mr|madam) (?:\w+ ){0,2}speaker|(?:some|an|several) hon members?"
-        r"|(?:the )?(?:videographer|court reporter|clerk|bailiff|announcer|interpreter)|the reporter"
+        r"(?:conference )?operator|(?:the|mr|madam) (?:\w+ ){0,2}speaker"
+        r"|(?:some|an|several) hon members?"
+        r"|(?:the )?(?:videographer|court reporter|clerk|bailiff|announcer|interpreter)"
+        r"|the reporter"
     ),
     "asker": re.compile(
         r"q|(?:question(?:er)?|journalist|reporter|interviewer|host|presenter)(?: \d+)?"
@@ -122,44 +123,6 @@ def find_roles(
         name for name in may_ask if people[name].questions >= 0.45 * people[name].full_turns
     }
     return Cast(roles, frozenset(may_ask), frozenset(interviewers), () if named else in_doubt)
-
-
-def match_speakers(
-    wanted: Sequence[str], labels: Mapping[str, list[str]]
-) -> tuple[list[str], list[str]]:
-    """Return the speakers that a user means, and the names that match nobody."""
-    found, unknown = [], []
-    for name in wanted:
-        words = words_of(name)
-        forms = {
-            speaker: [
-                words_of(speaker),
-                *(words_of(split_name(label).base) for label in own),
-                *map(words_of, own),
-            ]
-            for speaker, own in labels.items()
-        }
-        own_words = set(words) - HONORIFICS
-        matches = (
-            [speaker for speaker in forms if speaker == name]
-            or [speaker for speaker, own in forms.items() if words in own]
-            or [speaker for speaker, own in forms.items() if words and set(words) <= set(own[0])]
-            # "Jane Okafor" means "MS. OKAFOR", and "Dr. Okafor" means "Jane Okafor".
-            or [
-                speaker
-                for speaker, own in forms.items()
-                if (bare := set(own[0]) - HONORIFICS)
-                and own_words
-                and (bare <= own_words or own_words <= bare)
-            ]
-        )
-        if len(matches) > 1:
-            raise InputError(
-                f"'{name}' could be {' or '.join(matches[:8])}. Give the name in full."
-            )
-        found += matches
-        unknown += [] if matches else [name]
-    return found, unknown
 
 
 def _stated_roles(

@@ -13,7 +13,8 @@ from straightanswer.reading.dialogue.records import PAGE_FURNITURE, LeftOut, Tur
 _ANYONE = re.compile(r"q|question|journalist|reporter|(?:audience|unidentified|unknown)\b.*", re.I)
 _DIRECTION = re.compile(r"[(\[][^()\[\]]{1,200}[)\]]\.?")
 _CROSSTALK = re.compile(
-    r"[(\[](?:over ?talk|cross[- ]?talk|overlapping|talking over|speaking (?:over|simult)|simultaneous|interpos)",
+    r"[(\[](?:over ?talk|cross[- ]?talk|overlapping|talking over|speaking (?:over|simult)"
+    r"|simultaneous|interpos)",
     re.I,
 )
 _CLIP_STARTS = re.compile(r"[(\[](?:begin|start)\w* (?:of )?(?:video|audio|clip|tape)", re.I)

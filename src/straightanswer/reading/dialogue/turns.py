@@ -3,15 +3,16 @@
 import re
 from dataclasses import replace
 
-from straightanswer.reading.dialogue.labels import is_title, without_time
 from straightanswer.reading.dialogue.habits import accepted_labels, after_sentence
+from straightanswer.reading.dialogue.labels import is_title, without_time
 from straightanswer.reading.dialogue.records import PAGE_FURNITURE, Document, LeftOut, Line, Turn
 from straightanswer.reading.dialogue.runs import split_run_on_lines
 from straightanswer.reading.dialogue.times import clock, first_date, seconds_in
 
 _PAGE_MARK = re.compile(r"(?:Page )?\d+ of \d+|Page \d+|\[\[Page \w+\]\]|\W+", re.I)
 _THE_END = re.compile(
-    r"END(?:S|\b[\d: .APMECDST]*| OF TRANSCRIPT)|Ends\.?|\[ends?\]|# ?# ?#|\d\d?:\d\d [AP]\.M\. \w{2,4}"
+    r"END(?:S|\b[\d: .APMECDST]*| OF TRANSCRIPT)|Ends\.?|\[ends?\]|# ?# ?#"
+    r"|\d\d?:\d\d [AP]\.M\. \w{2,4}"
     r"|[\[(](?:Whereupon|The \w+(?: \w+)? (?:was )?(?:concluded|adjourned|ended)).*"
     r"|(?:Copyright|©) ?(?:©|\(c\))? ?\d{4}.*|(?:NOTE|Note): The President.*|Duration: \d+ minutes"
     r"|Disclaimer:?|DISCLAIMER:?"
@@ -114,6 +115,6 @@ def _is_heading(line: Line, has_lower_case: bool, before_label: bool, placed: bo
         return (
             has_lower_case
             and len(text) > 3
-            and (line.opens_paragraph or before_label or " " in text and len(text) > 20)
+            and (line.opens_paragraph or before_label or (" " in text and len(text) > 20))
         )
     return before_label and line.opens_paragraph and len(text) < 90 and text[-1] not in ".,"

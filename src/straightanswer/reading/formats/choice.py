@@ -7,6 +7,7 @@ import orjson
 
 from straightanswer.core.decoding import decode
 from straightanswer.core.errors import InputError
+from straightanswer.reading.dialogue.patterns import word_set
 from straightanswer.reading.dialogue.records import Document
 from straightanswer.reading.formats.captions import looks_like_captions, read_captions
 from straightanswer.reading.formats.markup import read_html
@@ -21,13 +22,12 @@ _HTML = (".html", ".htm", ".xhtml")
 _CAPTIONS = (".vtt", ".srt")
 SUFFIXES = frozenset((".txt", ".text", ".xml", ".pdf", ".docx", *_MARKDOWN, *_HTML, *_CAPTIONS))
 
-_RECORDINGS = frozenset(
-    ".mp3 .m4a .wav .flac .ogg .opus .aac .wma .mp4 .mov .mkv .webm .avi".split()
-)
+_RECORDINGS = word_set(".mp3 .m4a .wav .flac .ogg .opus .aac .wma .mp4 .mov .mkv .webm .avi")
 _RECORDING_START = re.compile(rb"ID3[\x02-\x04]|RIFF....(?:WAVE|AVI )|fLaC|OggS|\0...ftyp", re.S)
-_OTHER_DOCUMENTS = frozenset(".doc .rtf .odt .pages".split())
+_OTHER_DOCUMENTS = word_set(".doc .rtf .odt .pages")
 _HTML_START = re.compile(
-    r"\s*(?:<\?xml[^<>]*>\s*)?<(?:!doctype html|!--|html|head|body|div|p|pre|h\d|table|article|meta)\b",
+    r"\s*(?:<\?xml[^<>]*>\s*)?<(?:!doctype html|!--|html|head|body|div|p|pre|h\d|table|article"
+    r"|meta)\b",
     re.I,
 )
 _BOLD_LABEL = re.compile(r"^\*\*[^*\n]{1,60}\*\*", re.M)

@@ -4,19 +4,20 @@ import re
 from collections import Counter
 from typing import Any
 
+from straightanswer.reading.dialogue.patterns import word_set
 from straightanswer.reading.dialogue.records import Document, LeftOut, Line
 from straightanswer.reading.formats.pages import Row, without_line_numbers
 from straightanswer.reading.formats.text import plain, split_lines, to_lines
 
 Element = Any
 
-_INLINE = frozenset(
+_INLINE = word_set(
     "a abbr b bdi big cite code del em font i img ins mark nobr o:p q s small span strong sub sup "
-    "time tt u wbr".split()
+    "time tt u wbr"
 )
-_HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
-_UNSEEN = frozenset("script style template noscript svg iframe select".split())
-_CLUTTER_TAGS = frozenset("nav aside footer button figure".split())
+_HEADINGS = word_set("h1 h2 h3 h4 h5 h6")
+_UNSEEN = word_set("script style template noscript svg iframe select")
+_CLUTTER_TAGS = word_set("nav aside footer button figure")
 _CLUTTER_CLASS = re.compile(
     r"(?:^|[\s_-])(?:ads?|advert\w*|breadcrumbs?|comments|cookies?|footer|menu|newsletter|promo|"
     r"related|share|sidebar|social|subscribe)(?:$|[\s_-])",

@@ -1,6 +1,7 @@
 """Speech-to-text results: WhisperX, AssemblyAI, Deepgram, Rev, and flat lists of timed words."""
 
 import math
+from itertools import chain
 from typing import Any
 
 from straightanswer.reading.dialogue.records import Turn
@@ -24,7 +25,7 @@ def turns_from_speech_json(value: object) -> list[Turn] | None:
     records = next(with_speakers, found[0])
     scale = 1000 if _in_milliseconds(records) else 1
     turns: list[Turn] = []
-    for record in (word for record in records for word in _timed_words(record)):
+    for record in chain.from_iterable(map(_timed_words, records)):
         text, speaker = str(_first(record, _TEXT_KEYS) or "").strip(), _speaker(record)
         last = turns[-1] if turns else None
         # A sentence is enough to place a quote, and far fewer turns than one for each word.
@@ -37,8 +38,9 @@ def turns_from_speech_json(value: object) -> list[Turn] | None:
             last.text += f" {text}"
         else:
             start = _number(_first(record, _START_KEYS))
-            location = clock(start / scale) if start is not None else last and last.location
-            turns.append(Turn(speaker or (last and last.speaker), text, location))
+            before = last or Turn(None, "")
+            location = before.location if start is None else clock(start / scale)
+            turns.append(Turn(speaker or before.speaker, text, location))
     return turns
 
 
