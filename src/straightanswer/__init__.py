@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from straightanswer.api.calibrate import calibrate as calibrate
     from straightanswer.api.corrections import correct as correct
     from straightanswer.api.corrections import export_corrections as export_corrections
+    from straightanswer.api.export import export_neo4j as export_neo4j
+    from straightanswer.api.export import export_submission as export_submission
     from straightanswer.api.label import Labelling as Labelling
     from straightanswer.api.label import estimate as estimate
     from straightanswer.api.label import label as label
@@ -16,9 +18,17 @@ if TYPE_CHECKING:
     from straightanswer.api.mine import mine as mine
     from straightanswer.api.rates import rates as rates
     from straightanswer.api.read import read as read
+    from straightanswer.api.repair import repair as repair
     from straightanswer.api.report import write_report as write_report
     from straightanswer.api.results import Results as Results
     from straightanswer.api.results import load_results as load_results
+    from straightanswer.api.run import run as run
+    from straightanswer.api.runs import compare_runs as compare_runs
+    from straightanswer.api.runs import delete_runs as delete_runs
+    from straightanswer.api.runs import differences as differences
+    from straightanswer.api.runs import inspect_run as inspect_run
+    from straightanswer.api.runs import list_runs as list_runs
+    from straightanswer.api.runs import trace as trace
     from straightanswer.api.score import score as score
     from straightanswer.api.train import train as train
     from straightanswer.core.errors import BatchPending as BatchPending
@@ -33,12 +43,16 @@ _NAMES = {
     "api.audit": ("audit",),
     "api.calibrate": ("calibrate",),
     "api.corrections": ("correct", "export_corrections"),
+    "api.export": ("export_submission", "export_neo4j"),
     "api.label": ("label", "label_answer", "estimate", "Labelling"),
     "api.mine": ("mine",),
     "api.rates": ("rates",),
     "api.read": ("read",),
+    "api.repair": ("repair",),
     "api.report": ("write_report",),
     "api.results": ("Results", "load_results"),
+    "api.run": ("run",),
+    "api.runs": ("list_runs", "inspect_run", "trace", "compare_runs", "differences", "delete_runs"),
     "api.score": ("score",),
     "api.train": ("train",),
     "core.errors": ("StraightAnswerError", "InputError", "BatchPending"),

@@ -20,6 +20,7 @@ from straightanswer.report import rows
 from straightanswer.runs.job import Job
 from straightanswer.runs.plan import plan_from_flags
 from straightanswer.store.records import to_json
+from straightanswer.store.runs import add_note
 
 if TYPE_CHECKING:
     from straightanswer.api.results import Results
@@ -112,6 +113,8 @@ class Labelling:
                 self.labelled += result.status == "ok"
                 if result.status != "pending" and not self.calls.dry_run:
                     yield result
+            if self.problems and job.run_id:
+                add_note(job.store, job.run_id, f"Files or rows not read: {len(self.problems):,}.")
         self.stopped = job.llm.stopped
         self._refuse_if_fruitless()
 

@@ -36,6 +36,7 @@ class CascadeSettings(FittedSettings):
     share: float | None = Field(None, ge=0, le=1)
     threshold: float | None = Field(None, ge=0, le=1)
     chunk_items: ClassVar[int] = 2048
+    bundled_fit: ClassVar[str] = "cascade"
 
     @model_validator(mode="before")
     @classmethod

@@ -1,7 +1,7 @@
 """Where a method's fitted decision rule comes from: a named file, the user's own, or ours."""
 
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import ClassVar, Protocol, runtime_checkable
 
 from pydantic import Field
 
@@ -33,6 +33,7 @@ class FittedSettings(MethodSettings):
     """Settings of a method that decides from probabilities, and so can be calibrated."""
 
     calibration: ConfigPath | None = None
+    bundled_fit: ClassVar[str] = "packed"
 
     def fit(self, context: Context, model: str, default: Calibration | None = None) -> Fit:
         """Return the named fit, else what `calibrate` saved for this model, else the default."""
@@ -44,7 +45,7 @@ class FittedSettings(MethodSettings):
             return Fit.load(saved)
         if default:
             return Fit(**default.model_dump())
-        bundled = BUNDLED / f"{self.type}.yaml"
+        bundled = BUNDLED / f"{self.bundled_fit}.yaml"
         if context.taxonomy.parents == Taxonomy.default().parents and bundled.exists():
             return Fit.load(bundled)
         return Fit()

@@ -84,6 +84,13 @@ def finish_run(store: Store, run_id: int, status: RunStatus, note: str | None = 
         )
 
 
+def add_note(store: Store, run_id: int, note: str) -> None:
+    with store.writing() as db:
+        db.execute(
+            "UPDATE runs SET note = coalesce(note || ' ', '') || ? WHERE id = ?", (note, run_id)
+        )
+
+
 def list_runs(store: Store) -> list[Run]:
     """Return every run, oldest first."""
     return _select(store, "ORDER BY id")
