@@ -1,5 +1,6 @@
 """Exporting a run as a competition submission, and runs or data sets as a graph."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ from straightanswer.core.settings import parse_settings, suggest
 from straightanswer.reading.inputs import Inputs, read_items
 from straightanswer.runs.graph.connection import Credentials, connect, read_credentials
 from straightanswer.runs.graph.export import export_run
-from straightanswer.runs.graph.items import SPLITS, load_items
+from straightanswer.runs.graph.items import SPLITS, Split, load_items
 from straightanswer.runs.references import current_runs
 from straightanswer.runs.submission import submission_labels, write_submission
 from straightanswer.scoring.scores import Level
@@ -23,7 +24,7 @@ _SUBTASKS: dict[str, Level] = {
     "evasion": "evasion",
 }
 # The competition's development set is the "test" split of the graph's queries.
-_SPLITS = {split: split for split in SPLITS} | {"dev": "test"}
+_SPLITS: dict[str, Split] = {**{split: split for split in SPLITS}, "dev": "test"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,11 @@ class Exported:
 
 
 def export_submission(
-    run: int | str, path: str | Path, subtask: int | str = 1, store: str | Path | None = None
+    run: int | str,
+    path: str | Path,
+    subtask: int | str = 1,
+    store: str | Path | None = None,
+    on_note: Callable[[str], None] = warnings.warn,
 ) -> int:
     """Write the zip for subtask 1 (clarity) or 2 (evasion), and return its number of labels."""
     if not (level := _SUBTASKS.get(str(subtask).lower())):
@@ -43,7 +48,7 @@ def export_submission(
     if target.suffix.lower() != ".zip":
         raise InputError(f"{path}: a submission is a .zip file.")
     with open_existing(store) as opened:
-        labels = submission_labels(opened, find_run(opened, run), level)
+        labels = submission_labels(opened, find_run(opened, run), level, on_note)
     write_submission(labels, target)
     return len(labels)
 
@@ -58,7 +63,7 @@ def export_neo4j(
     user: str | None = None,
     database: str | None = None,
     store: str | Path | None = None,
-    on_note: Callable[[str], None] = lambda message: None,
+    on_note: Callable[[str], None] = warnings.warn,
 ) -> Exported:
     """Load `data` as a split, and export `runs`. With neither, export every stored run."""
     if bool(data) != bool(split):

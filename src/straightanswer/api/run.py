@@ -20,9 +20,7 @@ from straightanswer.runs.job import Job
 from straightanswer.runs.runner import Runner
 from straightanswer.store.runs import find_run
 
-
-def _warn(message: str) -> None:
-    warnings.warn(message, stacklevel=2)
+FileRun = tuple[Path, RunConfig]
 
 
 class Sweep:
@@ -40,9 +38,9 @@ class Sweep:
         model: str | None = None,
         base_url: str | None = None,
         settings: Mapping[str, Any] | None = None,
-        only: str | None = None,
+        only: str | Sequence[str] | None = None,
         store: str | Path | bool | None = None,
-        on_note: Callable[[str], None] = _warn,
+        on_note: Callable[[str], None] = warnings.warn,
         **calls: Any,
     ) -> None:
         overrides = Overrides(
@@ -58,9 +56,7 @@ class Sweep:
             for config in load_configs(path, overrides)
         ]
         if only:
-            self._runs = [run for run in self._runs if only.casefold() in run[1].title.casefold()]
-            if not self._runs:
-                raise InputError(f"--only {only}: no run has this in its name. --check lists them.")
+            self._runs = _chosen(self._runs, [only] if isinstance(only, str) else only)
         self._flags = {name: value for name, value in calls.items() if value is not None}
         self.calls = parse_settings(CallOptions, self._flags, "options")
         self._store, self._note = store, on_note
@@ -130,7 +126,7 @@ def run(*configs: str | Path, **options: Any) -> Standings:
     for _ in sweep:
         pass
     if sweep.stopped:
-        options.get("on_note", _warn)(sweep.stopped)
+        options.get("on_note", warnings.warn)(sweep.stopped)
     if sweep.standings is None:
         raise InputError("A dry run gives no scores. Iterate over a `Sweep`, and read `estimate`.")
     return sweep.standings
@@ -147,6 +143,16 @@ def _config_files(given: Sequence[str | Path]) -> list[Path]:
     if not given:
         raise InputError("Name a config file, such as one in experiments/.")
     return list(dict.fromkeys(Path(name).expanduser() for name in given))
+
+
+def _chosen(runs: list[FileRun], texts: Sequence[str]) -> list[FileRun]:
+    kept: set[int] = set()
+    for text in texts:
+        found = {at for at, run in enumerate(runs) if text.casefold() in run[1].title.casefold()}
+        if not found:
+            raise InputError(f"--only {text}: no run has this in its name. --check lists them.")
+        kept |= found
+    return [runs[at] for at in sorted(kept)]
 
 
 def _origin(path: Path, config: RunConfig) -> str:

@@ -69,8 +69,8 @@ class GoldReader:
         return self._gold(names, *[None if cell is None else str(cell) for cell in cells])
 
     def _names_among(self, names: tuple[str, ...]) -> tuple[str, ...]:
-        levels = filter(None, (self._taxonomy, self._taxonomy.mapping))
-        own = {label_key(level.label_property) for level in levels}
+        levels = (self._taxonomy, self._taxonomy.mapping)
+        own = {label_key(level.label_property) for level in levels if level}
         keys = {name: label_key(name) for name in names}
         return tuple(
             name

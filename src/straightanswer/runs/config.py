@@ -49,13 +49,15 @@ class Overrides:
         if self.limit:
             keys["limit"] = self.limit
         replace_models(keys, self.model, self.base_url)
-        change(keys, {key: _from_here(value) for key, value in self.settings.items()})
+        change(keys, {key: _from_here(key, value) for key, value in self.settings.items()})
 
 
-def _from_here(value: Any) -> Any:
+def _from_here(key: str, value: Any) -> Any:
     """A file named in a flag resolves from the working directory, as the shell completed it."""
-    is_file = isinstance(value, str) and ("." in value or os.sep in value) and os.path.exists(value)  # noqa: PTH110
-    return str(Path(value).resolve()) if is_file else value
+    if not isinstance(value, str) or key.endswith(("name", "version")) or value.isalnum():
+        return value
+    # Path.exists raises on an inline prompt, as a name that is too long.
+    return str(Path(value).resolve()) if os.path.exists(value) else value  # noqa: PTH110
 
 
 def load_config(path: Path, overrides: Overrides | None = None) -> RunConfig:

@@ -85,7 +85,7 @@ def replace_models(keys: Keys, title: str | None, base_url: str | None) -> None:
 def gather_strategy(keys: Keys) -> None:
     """Move a top-level `model`, `prompt` and `rag` to their places in the strategy."""
     model = keys.pop("model", None) or {}
-    prompting = {name: keys.pop(name) for name in ("prompt", "rag") if name in keys}
+    prompting: Keys = {name: keys.pop(name) for name in ("prompt", "rag") if name in keys}
     strategy = keys.get("strategy") or {}
     if not (model or prompting) or not isinstance(strategy, dict):
         return

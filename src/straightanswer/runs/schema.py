@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
+from straightanswer.core.settings import Settings
 from straightanswer.methods.prompting.settings import PromptedModel
 from straightanswer.methods.registry import METHODS, settings_class
 from straightanswer.runs.config import RunConfig
@@ -19,7 +20,7 @@ class _Untitled(GenerateJsonSchema):
 def run_config_schema() -> dict[str, Any]:
     """Describe the checked settings, widened by the short forms that a file may use."""
     methods = {name: settings_class(name) for name in METHODS}
-    models = [RunConfig, PromptedModel, *methods.values()]
+    models: list[type[Settings]] = [RunConfig, PromptedModel, *methods.values()]
     _, schema = models_json_schema(
         [(model, "validation") for model in models], schema_generator=_Untitled
     )
@@ -39,7 +40,7 @@ def run_config_schema() -> dict[str, Any]:
     for name in ("ModelSettings", "PromptedModel", "Taxonomy", "Credentials"):
         kinds[name] = {"anyOf": [_TEXT, kinds[name]]}
 
-    config = kinds.pop("RunConfig")
+    config: dict[str, Any] = kinds.pop("RunConfig")
     keys = config["properties"]
     variants = {"type": "object", "additionalProperties": {"type": ["object", "null"]}}
     keys |= {

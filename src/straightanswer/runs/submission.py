@@ -1,6 +1,7 @@
 """The competition's submission: a zip with one file, which holds one label a line."""
 
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 
 from straightanswer.core.errors import InputError
@@ -15,7 +16,9 @@ from straightanswer.store.runs import Run
 MEMBER = "prediction"
 
 
-def submission_labels(store: Store, run: Run, level: Level) -> list[str]:
+def submission_labels(
+    store: Store, run: Run, level: Level, note: Callable[[str], None]
+) -> list[str]:
     """Return the model's own labels in the data set's order.
 
     Lines carry no id, so one missing item would shift every later label onto the wrong item.
@@ -26,6 +29,8 @@ def submission_labels(store: Store, run: Run, level: Level) -> list[str]:
     if run.failed:
         cause = f"{run.failed:,} of its {run.items:,} items failed. Run it again to retry them"
         raise _refusal(run, cause)
+    if run.note:
+        raise _refusal(run, f"items are missing: {run.note.rstrip('.')}")
     if narrowing.get("limit") == str(run.items):
         raise _refusal(run, f"its limit of {run.items:,} may have left items out. Run it without")
     if run.settings.get("split-with"):
@@ -39,11 +44,13 @@ def submission_labels(store: Store, run: Run, level: Level) -> list[str]:
     if len(indexes) < len(labels):
         return labels
     start = 1 if min(indexes) == 1 and not narrowing else 0
-    if len(set(indexes)) < len(indexes):
-        raise _refusal(run, "an index occurs twice, so it holds more than one data set")
-    if missing := sorted(set(range(start, start + len(labels))) - set(indexes)):
+    missing = sorted(set(range(start, start + len(labels))) - set(indexes))
+    if not missing:
+        return [label for _, label in sorted(zip(indexes, labels, strict=True))]
+    if narrowing.keys() - {"limit"}:
         raise _refusal(run, f"items are missing, the first at index {missing[0]}")
-    return [label for _, label in sorted(zip(indexes, labels, strict=True))]
+    note(f"The input has no index {missing[0]}, so it may not be the whole data set.")
+    return labels
 
 
 def write_submission(labels: list[str], path: Path) -> None:

@@ -31,7 +31,7 @@ def submission(
     from straightanswer.api.export import export_submission
 
     out = out or Path(f"submission-{subtask}.zip")
-    say(f"Wrote {counted(export_submission(run, out, subtask, store), 'label')} to {out}.")
+    say(f"Wrote {counted(export_submission(run, out, subtask, store, say), 'label')} to {out}.")
 
 
 @app.command()

@@ -23,7 +23,8 @@ def run(
         bool, typer.Option("--check", help="Validate and list the runs; call nothing.")
     ] = False,
     only: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Only the runs with this in their name.")
+        list[str] | None,
+        typer.Option(metavar="TEXT", help="Only the runs with this in their name. Repeatable."),
     ] = None,
     schema: Annotated[
         bool, typer.Option("--schema", help="Print the JSON schema of a config.")

@@ -24,7 +24,7 @@ _VARIABLES = {
 }
 _KEYS = "neo4j-url, neo4j-user and neo4j-password"
 NO_SERVER = (
-    f"the graph needs a Neo4j server. Name it with `neo4j-credentials` ({_KEYS}), "
+    f"This needs a Neo4j server. Name it with `neo4j-credentials` ({_KEYS}), "
     "or set NEO4J_URI, NEO4J_USERNAME and NEO4J_PASSWORD."
 )
 
@@ -121,7 +121,7 @@ def connect(given: Credentials) -> Iterator[Graph]:
     from neo4j import READ_ACCESS, GraphDatabase, exceptions
 
     password = credentials.neo4j_password
-    auth = password and (credentials.neo4j_user or "neo4j", password.get_secret_value())
+    auth = (credentials.neo4j_user or "neo4j", password.get_secret_value()) if password else None
     try:
         with GraphDatabase.driver(
             url, auth=auth, telemetry_disabled=True, warn_notification_severity="OFF"

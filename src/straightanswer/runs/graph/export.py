@@ -13,7 +13,7 @@ from straightanswer.runs.graph.connection import Graph
 from straightanswer.runs.graph.items import ItemNodes
 from straightanswer.runs.graph.writer import Node, Writer
 from straightanswer.runs.selection import narrowing_of
-from straightanswer.scoring.scores import LEVELS, LevelScore
+from straightanswer.scoring.scores import LEVELS, Level, LevelScore
 from straightanswer.store.calls import run_usage, total
 from straightanswer.store.database import Store
 from straightanswer.store.records import to_json
@@ -93,7 +93,7 @@ def _add_run(writer: Writer, store: Store, run: Run) -> Node:
 
 def _add_rounds(writer: Writer, node: Node, store: Store, run: Run) -> dict[int, Node]:
     """Add a repair's rounds, and return them by the positions of their results."""
-    by_position = {}
+    by_position: dict[int, Node] = {}
     for one in rounds_of(store, run.id):
         values = asdict(one)
         values |= {"iteration_number": values.pop("number"), "positions": None}
@@ -138,7 +138,7 @@ def _add_paraphrases(writer: Writer, asked: Node, verdict: Verdict, run: Run) ->
                 writer.link(paraphrase, "PARAPHRASED_BY", author)
 
 
-def _add_evaluation(writer: Writer, node: Node, levels: Mapping[Any, LevelScore]) -> None:
+def _add_evaluation(writer: Writer, node: Node, levels: Mapping[Level, LevelScore]) -> None:
     if not levels:
         writer.delete("Evaluation", [node.key])
         return
