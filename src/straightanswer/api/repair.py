@@ -57,7 +57,11 @@ def repair(
     given = {key: value for key, value in call_options.items() if value is not None}
     rounds: list[Attempt] = []
 
-    with calling(store, chosen.call_keys | given, on_note) as job:
+    if check:
+        # As in a dry run, a server's address is not needed yet.
+        given["dry_run"] = True
+
+    with calling(store, chosen.call_keys | given, ignore if check else on_note) as job:
         with blaming(str(path)):
             planned = len(Loop(chosen, _context(job, chosen), training, validation).samples)
         if planned < chosen.iterations:

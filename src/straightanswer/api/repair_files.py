@@ -55,9 +55,8 @@ def headline(attempt: Attempt) -> str:
 def rounds_table(rounds: Sequence[Attempt]) -> Table:
     names = list(figures(rounds[0]))
     rows = [
-        (each.number, each.mistakes if each.cases else None, str(each.outcome))
-        + tuple(map(figures(each).get, names))
-        for each in rounds
+        (a.number, a.mistakes if a.cases else None, str(a.outcome), *map(figures(a).get, names))
+        for a in rounds
     ]
     return Table(("round", "mistakes", "outcome", *names), rows, "Scores on the validation items")
 

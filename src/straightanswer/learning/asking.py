@@ -33,10 +33,11 @@ def text_under(key: str, reply: str) -> str:
 async def each_or_failure(calls: Iterable[Awaitable[T]]) -> list[T | CallFailed]:
     """Make calls side by side. One that fails costs its own result and no other's."""
 
-    async def attempt(call: Awaitable[T]) -> T | CallFailed:
+    async def attempt(call: Awaitable[T]) -> list[T | CallFailed]:
         try:
-            return await call
+            return [await call]
         except CallFailed as failure:
-            return failure
+            # In a list, or `together` would raise it.
+            return [failure]
 
-    return await together(map(attempt, calls), keep=lambda outcome: None)
+    return [outcome for (outcome,) in await together(map(attempt, calls), keep=lambda _: None)]

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 from straightanswer.app.cli import options
-from straightanswer.app.cli.learning_options import OneModel, OneModelMethod
+from straightanswer.app.cli.learning_options import LabelledData, OneModel, OneModelMethod
 from straightanswer.app.cli.messages import say
 
 app = typer.Typer(add_completion=False)
@@ -18,7 +18,7 @@ CONFUSIONS_SHOWN = 8
 
 @app.command()
 def mine(
-    data: Annotated[list[str], Argument(help="Tables of exchanges with gold labels.")],
+    data: LabelledData,
     out: Annotated[Path, Option("-o", "--out", metavar="LIBRARY.jsonl", help="Where to write.")],
     predictions: Annotated[
         Path | None,
