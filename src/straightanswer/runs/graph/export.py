@@ -22,6 +22,7 @@ from straightanswer.store.rounds import rounds_of
 from straightanswer.store.runs import Run
 
 RESULT = "ClassificationResult"
+REPAIR = "PromptEnhancingProperties"
 
 
 def export_run(graph: Graph, store: Store, run: Run, note: Callable[[str], None]) -> int:
@@ -51,7 +52,9 @@ def export_run(graph: Graph, store: Store, run: Run, note: Callable[[str], None]
         _add_paraphrases(writer, asked, verdict, run)
         writer.flush_when_full()
         count += 1
-    _add_evaluation(writer, node, scores_of(store, run, note).levels)
+    # A repair's results come from many prompts, so its scores are on its rounds.
+    if node.label != REPAIR:
+        _add_evaluation(writer, node, scores_of(store, run, note).levels)
     writer.flush()
     writer.delete(RESULT, stale)
     return count
@@ -78,7 +81,7 @@ def _add_run(writer: Writer, store: Store, run: Run) -> Node:
     # Several people's stores can share one graph, and each counts its runs from 1.
     key = text_hash(str(run.id), run.started, name, to_json([run.inputs, run.settings]))
     if run.method == "repair":
-        node = writer.node("PromptEnhancingProperties", values, key)
+        node = writer.node(REPAIR, values, key)
     else:
         node = writer.node("ClassificationProperties", values, key)
         writer.link(node, "IS_PART_OF", writer.node("Classification", {"name": name}))
