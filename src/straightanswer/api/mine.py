@@ -32,6 +32,7 @@ from straightanswer.learning.cases import Case, Note, cases_from
 from straightanswer.learning.encoder.dataset import examples_from
 from straightanswer.learning.mining.choice import Candidates, Judged, Pair, choose
 from straightanswer.learning.mining.writing import explained
+from straightanswer.llm.chat import CallFailed
 from straightanswer.methods.prompting.library import Library, notes_path
 from straightanswer.reading.inputs import expand, read_items
 from straightanswer.reading.sources import Source, ignore
@@ -104,7 +105,8 @@ def mine(
                 f"{predictions or inputs[0]}: no item has both a gold label and a clear prediction "
                 f"of one of: {', '.join(labels.labels)}."
             )
-        library, failures = Library(tuple(each.as_example() for each in chosen)), []
+        library = Library(tuple(each.as_example() for each in chosen))
+        failures: list[CallFailed] = []
         if chat:
             described = {"model": chat.settings.model_dump(by_alias=True, exclude_none=True)}
             with job.run("mine", labels, inputs, described), settling(job):

@@ -93,9 +93,9 @@ def write_ending(folder: Path, rounds: Sequence[Attempt], config: RepairConfig, 
     deciding = f"{config.deciding_level}_macro_f1"
     adopted = (attempt for attempt in rounds if attempt.adopted)
     _write(folder / BEST_PROMPT, max(adopted, key=lambda a: figures(a)[deciding]).candidate)
-    if path := config.output_prompt:
-        is_yaml = path.suffix.lower() in (".yaml", ".yml")
-        _write(path, _yaml({"prompt": in_force(rounds)}) if is_yaml else in_force(rounds))
+    if copy := config.output_prompt:
+        is_yaml = copy.suffix.lower() in (".yaml", ".yml")
+        _write(copy, _yaml({"prompt": in_force(rounds)}) if is_yaml else in_force(rounds))
     if config.output_taxonomy:
         keys = config.labels.model_dump(mode="json", by_alias=True, exclude_defaults=True)
         _write(config.output_taxonomy, _yaml(keys))

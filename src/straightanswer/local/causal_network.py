@@ -77,22 +77,31 @@ class Network:
             if self._reasons:
                 reason = self._reason(tokens)
                 tokens += self._prompts.before_code(reason)
-            logits = self._step(tokens).logits[0, -1, self._prompts.codes]
+            output = self._model(self._tensor(tokens), logits_to_keep=1, use_cache=False)
+        logits = output.logits[0, -1, self._prompts.codes]
         return logits.double().softmax(0).tolist(), reason or None
 
     def _reason(self, tokens: list[int]) -> str:
         """Write one line greedily, whatever sampling the base model's own settings ask for."""
-        written: list[int] = []
-        text, cache = "", None
-        while len(written) < REASON_TOKENS and "\n" not in text:
-            output = self._step(tokens, past_key_values=cache, use_cache=True)
-            tokens, cache = [int(output.logits[0, -1].argmax())], output.past_key_values
-            if tokens[0] in self._tokenizer.all_special_ids:
-                break
-            written += tokens
-            text = self._tokenizer.decode(written).lstrip()
-        return text.partition("\n")[0].strip()
 
-    def _step(self, tokens: list[int], **options: Any) -> Any:
-        ids = torch.tensor([tokens], device=self._model.device)
-        return self._model(input_ids=ids, logits_to_keep=1, **({"use_cache": False} | options))
+        def text_of(ids: torch.Tensor) -> str:
+            written = self._tokenizer.decode(ids[0, len(tokens) :], skip_special_tokens=True)
+            return str(written).lstrip()
+
+        def line_ended(ids: torch.Tensor, *_: Any, **__: Any) -> torch.Tensor:
+            return torch.tensor(["\n" in text_of(ids)], device=ids.device)
+
+        prompt = self._tensor(tokens)
+        ids = self._model.generate(
+            prompt,
+            attention_mask=torch.ones_like(prompt),
+            max_new_tokens=REASON_TOKENS,
+            do_sample=False,
+            repetition_penalty=1.0,
+            stopping_criteria=[line_ended],
+            pad_token_id=self._tokenizer.eos_token_id,
+        )
+        return text_of(ids).partition("\n")[0].strip()
+
+    def _tensor(self, tokens: list[int]) -> torch.Tensor:
+        return torch.tensor([tokens], device=self._model.device)

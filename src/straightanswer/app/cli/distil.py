@@ -9,7 +9,7 @@ from straightanswer.app.cli import learning_options as shared
 from straightanswer.app.cli import options
 from straightanswer.app.cli.finetune import show_model
 from straightanswer.app.cli.messages import say
-from straightanswer.app.cli.train import _StepReport
+from straightanswer.app.cli.train import StepReport
 
 app = typer.Typer(add_completion=False)
 
@@ -67,7 +67,7 @@ def distil(
         dataset_only=dataset_only,
         store=False if no_store else store,
         on_note=say,
-        on_step=_StepReport(),
+        on_step=StepReport(),
         concurrency=concurrency,
         max_cost=max_cost,
         max_tokens_total=max_tokens_total,

@@ -8,7 +8,7 @@ import typer
 from straightanswer.app.cli import learning_options as shared
 from straightanswer.app.cli import options
 from straightanswer.app.cli.messages import say
-from straightanswer.app.cli.train import _StepReport
+from straightanswer.app.cli.train import StepReport
 
 if TYPE_CHECKING:
     from straightanswer.local.causal import ChatManifest
@@ -40,7 +40,7 @@ def finetune(
         taxonomy=taxonomy,
         recipe=recipe,
         on_note=say,
-        on_step=_StepReport(),
+        on_step=StepReport(),
         base=base,
         epochs=epochs,
         learning_rate=learning_rate,

@@ -84,7 +84,7 @@ def choose(
 
     covered = 0
     for label in rest:
-        covered += (found := picker.take((label, label)))
+        covered += (found := int(picker.take((label, label))))
         report(found, 1, f"anchors for {label}")
     for label in islice(cycle(rest), anchors * len(rest)):
         covered += covered < anchors and picker.take((label, label))

@@ -107,7 +107,8 @@ class Loop:
             )
         scores = self.trials.score(verdicts, self._validation)
         self._standing, self._best = verdicts, self._figure(scores)
-        return Attempt(number=0, outcome=Outcome.START, prompt=self._prompt, scores=scores)
+        why = f"{len(failed)} items got no label, and count as wrong" if failed else ""
+        return Attempt(number=0, outcome=Outcome.START, prompt=self._prompt, why=why, scores=scores)
 
     async def _round(self, number: int, cases: Sequence[Case]) -> Attempt:
         prompt = self._prompt
