@@ -112,6 +112,7 @@ def test_html_page_without_its_clutter(template):
     [
         ("teams.vtt", "a1-b2/{n}-0\n00:00:{s}.000 --> 00:00:{s}.900\n<v {name}>{text}</v>\n\n"),
         ("zoom.vtt", "{n}\r\n00:00:{s}.000 --> 00:00:{s}.900\r\n{name}: {text}\r\n\r\n"),
+        ("spaces.vtt", "00:{s}.000\xa0-->\xa0 00:{s}.900\n<v\xa0{name}>\x1b[1m{text}\x1b[0m\n\n"),
         ("short.vtt", "{s}.480 --> 1:03.100\n<v.loud {name}>{text}\n\nNOTE not speech\n\n"),
         ("talk.srt", "{n}\n00:00:{s},000 --> 00:00:{s},900\n<i>{name}:</i>\n{text}\n\n"),
         ("stdin", "{n}\n00:00:{s},000 --> 00:00:{s},900\n- [{name}] {text}\n"),

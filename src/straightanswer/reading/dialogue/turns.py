@@ -15,7 +15,7 @@ _THE_END = re.compile(
     r"|\d\d?:\d\d [AP]\.M\. \w{2,4}"
     r"|[\[(](?:Whereupon|The \w+(?: \w+)? (?:was )?(?:concluded|adjourned|ended)).*"
     r"|(?:Copyright|©) ?(?:©|\(c\))? ?\d{4}.*|(?:NOTE|Note): The President.*|Duration: \d+ minutes"
-    r"|Disclaimer:?|DISCLAIMER:?"
+    r"|Disclaimer:?|DISCLAIMER:?|.{2,60} stopped transcription|Transcribed by \S+"
 )
 _SHORT_LINE = 400
 _ANNOUNCES_STATEMENT = re.compile(r"(?:opening |prepared )?statements? of", re.I)

@@ -12,8 +12,8 @@ from straightanswer.reading.dialogue.records import Document, Line, Turn
 from straightanswer.reading.dialogue.times import clock, seconds_in
 from straightanswer.reading.formats.text import plain, split_lines
 
-_TIMING = re.compile(r"\s{0,9}(\d{1,5}(?::\d{1,2}){0,2})(?:[.,]\d{1,9})? *--> *\d")
-_VOICE = re.compile(r"<v(?:\.[\w.-]{1,80})?[ \t]([^<>]{1,200})>")
+_TIMING = re.compile(r"\s{0,9}(\d{1,5}(?::\d{1,2}){0,2})(?:[.,]\d{1,9})?\s{0,9}-->\s{0,9}\d")
+_VOICE = re.compile(r"<v(?:\.[\w.-]{1,80})?\s([^<>]{1,200})>")
 _NAME_FIRST = re.compile(r"([\w+][^:<>?!]{0,79}): ")
 _TAG = re.compile(r"</?[a-zA-Z\d][^<>]{0,200}>|\{\\[^{}]{0,80}\}")
 
@@ -54,7 +54,7 @@ def read_captions(text: str) -> Document:
 
 def _cues(text: str) -> Iterator[tuple[str, list[str]]]:
     """Yield each cue's start time and rows."""
-    rows = [row.strip() for row in split_lines(text)]
+    rows = [plain(row) for row in split_lines(text)]
     starts = [(at, timing[1]) for at, row in enumerate(rows) if (timing := _TIMING.match(row))]
     ends = [at for at, _ in starts[1:]] + [len(rows)]
     for (start, time), end in zip(starts, ends, strict=False):

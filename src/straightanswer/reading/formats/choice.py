@@ -30,6 +30,8 @@ _HTML_START = re.compile(
     r"|meta)\b",
     re.I,
 )
+# Left in a transcript that was saved from a terminal.
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _BOLD_LABEL = re.compile(r"^\*\*[^*\n]{1,60}\*\*", re.M)
 
 
@@ -50,7 +52,7 @@ def read_document(data: bytes, name: str, debates: bool = False) -> Document:
         return read_word(data)
     if suffix == ".xml":
         return read_xml(data, debates)
-    text = decode(data, name)
+    text = _COLOUR_CODE.sub("", decode(data, name))
     if suffix in _MARKDOWN:
         return read_markdown(text)
     if suffix in _HTML or _HTML_START.match(text[:1000]):

@@ -20,7 +20,10 @@ _OPENS_QUESTIONS = re.compile(
     r"|\bwith (?:your )?permission\b",
     re.I,
 )
-_KEEPS_ORDER = re.compile(r"(?:^|[.\]] )(?:Order[.,!]|I call (?:the |[A-Z]))")
+_KEEPS_ORDER = re.compile(
+    r"(?:^|[.\]] )(?:Order[.,!]|I call (?:the |[A-Z])|With this,? it will be convenient"
+    r"|The Question is,? (?:that|as)|I (?:must|have to) (?:inform|notify|draw) the House)"
+)
 _PRESIDES = re.compile(r"(?:The|Mr\.?|Madam) (?:\w+ ){0,2}(?:Speaker|Chair|Presiding Officer)\b")
 _IN_GOVERNMENT = re.compile(r"\(.*(?:Minister|Secretary|Leader of the Government|President of)")
 
