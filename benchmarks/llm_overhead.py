@@ -16,7 +16,6 @@ import tempfile
 import time
 from contextlib import asynccontextmanager
 from pathlib import Path
-from statistics import median
 
 SYSTEM = "Judge whether the answer replies to the question, by the rules that follow. " * 80
 USER = "We have looked at many options and will say more in due course. " * 25
@@ -121,7 +120,8 @@ def compare(peers, calls, repeats):
             {name: measure(python, name, server.url, calls) for name, python in pythons.items()}
             for _ in range(repeats)
         ]
-        cpu = {name: median(each[name]["cpu"] for each in rounds) for name in pythons}
+        # Other work on the machine only ever adds time, so the least is the best measure.
+        cpu = {name: min(each[name]["cpu"] for each in rounds) for name in pythons}
         for name, seconds in cpu.items():
             ratio = cpu["straightanswer"] / seconds
             print(f"{name:15} {1000 * seconds / calls:5.2f} ms CPU a call; ours / this {ratio:.2f}")

@@ -83,7 +83,7 @@ def labels_in(folder, name="out.jsonl"):
 def test_a_flaky_server_costs_only_the_items_that_never_get_a_reply(label, server, tmp_path):
     lost = {3: "garbage", 17: FAULTS["500"], 40: ""}
     server.script = flaky(lambda asked: lost.get(number_in(asked), oracle(asked)))
-    output = finish(label(200, method="staged"), status=1)
+    output = finish(label(200, "--timeout", "1.5", method="staged"), status=1)
     assert labels_in(tmp_path) == [None if n in lost else truth(n) for n in range(200)]
     assert {n for n, row in enumerate(rows_in(tmp_path)) if row["status"] == "failed"} == set(lost)
     assert "failed" in output

@@ -1,5 +1,6 @@
 import asyncio
 import socket
+import threading
 from dataclasses import replace
 
 import pytest
@@ -56,6 +57,13 @@ async def test_half_a_surrogate_pair_can_be_stored(store, server):
     server.script = in_turn("ok \ud83d")
     async with job(store) as session:
         assert await ask_all(session, served_by(server), "a") == ["?"]
+
+
+async def test_more_than_a_hundred_calls_can_be_in_flight(store, server):
+    together = threading.Barrier(120, timeout=20)
+    server.script = lambda asked: (together.wait(), echo(asked))[1]
+    async with job(store, concurrency=120, attempts=1) as session:
+        assert kinds(await ask_all(session, served_by(server), range(120))) == [str] * 120
 
 
 async def test_attempts_are_bounded_and_can_change_between_runs(store, server):
