@@ -39,3 +39,8 @@ def load_model(folder: Path | None, threads: int | None = None) -> FolderModel:
     from straightanswer.local.model import LocalModel
 
     return LocalModel.load(folder, threads)
+
+
+def model_title(model: FolderModel) -> str:
+    """Name a model in a way that changes with its weights."""
+    return f"{model.name}@{model.fingerprint[:8]}"

@@ -13,7 +13,7 @@ from straightanswer.core.exchange import Exchange, text_hash
 from straightanswer.core.settings import ConfigPath
 from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.core.verdict import Step, Verdict
-from straightanswer.local.folders import load_model
+from straightanswer.local.folders import load_model, model_title
 from straightanswer.methods.base import Context
 from straightanswer.methods.fits import FittedSettings
 from straightanswer.reading.language import is_plainly_not_english
@@ -41,7 +41,7 @@ class LocalMethod:
         self.folder = settings.folder
         self.context = context
         self.loaded = load_model(settings.folder)
-        self.model = self.loaded.name
+        self.model = model_title(self.loaded)
         if set(self.loaded.taxonomy.labels) != set(context.taxonomy.labels):
             raise InputError(
                 f"The model {self.model} knows the labels {', '.join(self.loaded.taxonomy.labels)}."

@@ -44,13 +44,16 @@ def start_run(
     name: str | None = None,
     version: str | None = None,
 ) -> int:
-    """Return the id of a new run, or of the same job's run if that is unfinished or named."""
+    """Return the id of a new run, or of the same job's run if that is left unfinished or named.
+
+    A nameless run in progress is never shared: two pipes have one name, but not one content.
+    """
     texts = (to_json(inputs), to_json(settings), taxonomy.model_dump_json(by_alias=True))
     job = text_hash(method, name or "", version or "", *texts)
     with store.writing() as db:
         row = db.execute(
             "UPDATE runs SET status = 'running', note = NULL, finished = NULL"
-            " WHERE job = ? AND (status != 'done' OR name IS NOT NULL) RETURNING id",
+            " WHERE job = ? AND (status IN ('waiting', 'stopped') OR name IS NOT NULL) RETURNING id",
             (job,),
         ).fetchall()
         row = (

@@ -1,5 +1,6 @@
 """The `straightanswer` command. A command's module loads only when that command is used."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -40,6 +41,9 @@ Start with: straightanswer label FILE"""
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A quote must not end the command where the locale cannot spell it.
+        sys.stdout.reconfigure(errors="replace")
     name = arguments[0] if arguments else ""
     if name not in COMMANDS:
         sys.exit(_without_command(name))

@@ -81,7 +81,7 @@ class BackgroundJob:
 
 class Jobs:
     def __init__(self) -> None:
-        # Side by side, two jobs on files of one name would take up the same unfinished run.
+        # One job already uses every core, or the provider's whole rate limit.
         self._worker = ThreadPoolExecutor(1, "straightanswer-job")
         self.by_id: dict[str, BackgroundJob] = {}
 
