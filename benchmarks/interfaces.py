@@ -188,6 +188,10 @@ def reply(asked):
     return answer_pack(asked) if "LabelPERCENT" in asked.system else any_method(asked)
 
 
+def cell(small, large):
+    return small and f"{small:.2f}, {large:.2f}"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--large", type=int, default=1000)
@@ -210,8 +214,7 @@ def main():
                     server.requests.clear()
     baseline = times["label local"][1][1]
     rows = [
-        [name, *(a and f"{a:.2f}, {b:.2f}" for a, b in zip(small, large, strict=True))]
-        + [large[1] / baseline]
+        [name, *map(cell, small, large), large[1] / baseline]
         for name, (small, large) in times.items()
     ]
     Table(["Feature", "CLI", "API", "Web", "Of local labelling"], rows).print("markdown")

@@ -9,8 +9,10 @@ if TYPE_CHECKING:
     from straightanswer.api.calibrate import calibrate as calibrate
     from straightanswer.api.corrections import correct as correct
     from straightanswer.api.corrections import export_corrections as export_corrections
+    from straightanswer.api.distil import distil as distil
     from straightanswer.api.export import export_neo4j as export_neo4j
     from straightanswer.api.export import export_submission as export_submission
+    from straightanswer.api.finetune import finetune as finetune
     from straightanswer.api.label import Labelling as Labelling
     from straightanswer.api.label import estimate as estimate
     from straightanswer.api.label import label as label
@@ -43,7 +45,9 @@ _NAMES = {
     "api.audit": ("audit",),
     "api.calibrate": ("calibrate",),
     "api.corrections": ("correct", "export_corrections"),
+    "api.distil": ("distil",),
     "api.export": ("export_submission", "export_neo4j"),
+    "api.finetune": ("finetune",),
     "api.label": ("label", "label_answer", "estimate", "Labelling"),
     "api.mine": ("mine",),
     "api.rates": ("rates",),

@@ -16,6 +16,7 @@ from straightanswer.core.verdict import Step, Verdict
 from straightanswer.local.folders import load_model, model_title
 from straightanswer.methods.base import Context
 from straightanswer.methods.fits import FittedSettings
+from straightanswer.methods.prompting.evidence import evidence_for
 from straightanswer.reading.language import is_plainly_not_english
 
 NOT_ENGLISH = "the text is not English, which is all that the bundled model knows"
@@ -61,7 +62,7 @@ class LocalMethod:
         readings = self.context.entries.get(list(wanted))
         new = {key: exchange for key, exchange in wanted.items() if key not in readings}
         verdicts = dict(zip(new, await self._infer(list(new.values())), strict=True))
-        fresh = {key: _reading(v) for key, v in verdicts.items() if v.status == "ok"}
+        fresh = {key: _reading(v, new[key]) for key, v in verdicts.items() if v.status == "ok"}
         self.context.entries.put(fresh)
         verdicts |= self._decide(readings | fresh)
         return [verdicts[key] if key else Verdict.failed(NOT_ENGLISH) for key in keys]
@@ -97,8 +98,10 @@ class LocalMethod:
         }
 
 
-def _reading(verdict: Verdict) -> tuple[Any, ...]:
-    return verdict.steps[-1].details["raw"], verdict.evidence, verdict.explanation
+def _reading(verdict: Verdict, exchange: Exchange) -> tuple[Any, ...]:
+    # A distilled model marks no sentence, but quotes one in its reason.
+    evidence = verdict.evidence or evidence_for(None, verdict.explanation, exchange.answer)
+    return verdict.steps[-1].details["raw"], evidence, verdict.explanation
 
 
 def _not_english(exchanges: Sequence[Exchange]) -> set[int]:

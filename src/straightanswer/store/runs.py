@@ -44,7 +44,7 @@ def start_run(
     name: str | None = None,
     version: str | None = None,
 ) -> int:
-    """Return the id of a new run, or of the same job's run if that is left unfinished or named.
+    """Return a new run's id, or the same job's if its run is named or was left unfinished.
 
     A nameless run in progress is never shared: two pipes have one name, but not one content.
     """
