@@ -53,7 +53,8 @@ def start_run(
     with store.writing() as db:
         row = db.execute(
             "UPDATE runs SET status = 'running', note = NULL, finished = NULL"
-            " WHERE job = ? AND (status IN ('waiting', 'stopped') OR name IS NOT NULL) RETURNING id",
+            " WHERE job = ? AND (status IN ('waiting', 'stopped') OR name IS NOT NULL)"
+            " RETURNING id",
             (job,),
         ).fetchall()
         row = (
