@@ -47,7 +47,7 @@ def trimmed(row):
 def main(data, out):
     out.mkdir(parents=True, exist_ok=True)
     corpus = [
-        trimmed(row) | {"interview": row["document"]}
+        trimmed(row) | {"interview": row["document"], "collection": row["source"]}
         for row in read(data / "open-corpus/model-labelled.jsonl.gz")
         if row["is_question"]
     ]

@@ -11,7 +11,8 @@ from straightanswer.learning.encoder import dataset
 from straightanswer.learning.encoder.example import Example
 from straightanswer.learning.encoder.recipe import Recipe
 from straightanswer.local import layout
-from straightanswer.reading.inputs import Inputs, ReadOptions, read_items
+from straightanswer.reading.inputs import Inputs, read_items
+from straightanswer.reading.options import ReadOptions
 from straightanswer.reading.sources import ignore
 
 

@@ -61,7 +61,7 @@ def train(
         recipe=recipe,
         read=ReadOptions(interview_column=interview_column),
         on_note=say,
-        on_step=_StepReport(),
+        on_step=StepReport(),
         base=base,
         epochs=epochs,
         learning_rate=learning_rate,
@@ -76,7 +76,7 @@ def train(
     say(f"Use it with: straightanswer label FILE --model {output}")
 
 
-class _StepReport:
+class StepReport:
     """Prints a line every half minute, which reads as well in a log as on a terminal."""
 
     def __init__(self) -> None:

@@ -31,7 +31,9 @@ class _Graph:
         self.constants: list[onnx.TensorProto] = []
         self._names = (f"t{number}" for number in count())
         # Weights keep their PyTorch names, so that training can start again from the graph.
-        self._weight_names = {weight: name for name, weight in network.named_parameters()}
+        self._weight_names: dict[Tensor, str] = {
+            weight: name for name, weight in network.named_parameters()
+        }
 
     def constant(self, value: Any, name: str | None = None) -> str:
         if isinstance(value, Tensor):
@@ -97,7 +99,7 @@ def from_onnx(path: Path) -> Network:
     stored = {
         each.name: torch.tensor(numpy_helper.to_array(each)) for each in model.graph.initializer
     }
-    config = BertConfig(**json.loads(model.doc_string), attn_implementation="eager")
+    config = BertConfig(**json.loads(model.doc_string) | {"attn_implementation": "eager"})
     network = Network(BertModel(config, add_pooling_layer=False), len(stored["output.bias"]))
     for name, weight in network.named_parameters():
         value = stored[name]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from random import Random
+from typing import Any
 
 import numpy as np
 import torch
@@ -74,15 +75,12 @@ def _fit(rows: Sequence[Row], lexicon: Lexicon, random: Random) -> Ranker:
     nn.init.zeros_(bag.weight)
     hidden = nn.Linear(SENTENCE_FEATURES + BAG_SIZE, HIDDEN_SIZE)
     output = nn.Linear(HIDDEN_SIZE, 1, bias=False)
-    optimiser = torch.optim.AdamW(
-        [
-            # A large epsilon keeps a phrase seen once from moving as far as a common one.
-            {"params": bag.parameters(), "eps": PHRASE_EPSILON, "weight_decay": PHRASE_DECAY},
-            {"params": [*hidden.parameters(), *output.parameters()]},
-        ],
-        lr=1e-2,
-        fused=True,
-    )
+    groups: list[dict[str, Any]] = [
+        # Without these the phrases memorise their examples, and the encoder overrates the ranker.
+        {"params": bag.parameters(), "eps": PHRASE_EPSILON, "weight_decay": PHRASE_DECAY},
+        {"params": [*hidden.parameters(), *output.parameters()]},
+    ]
+    optimiser = torch.optim.AdamW(groups, fused=True)
     steps = max(FEWEST_STEPS, PASSES * len(rows) // BATCH) if rows else 0
     for step in range(steps):
         for group in optimiser.param_groups:

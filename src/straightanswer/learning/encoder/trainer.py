@@ -120,7 +120,7 @@ class Trainer:
         right = slots.masked_fill(~wanted.to(self.device), -1e4)
         evidence = (slots.logsumexp(dim=1) - right.logsumexp(dim=1)).mean()
         loss = torch.nn.functional.cross_entropy(labels, targets)
-        return loss + self.recipe.evidence_weight * evidence
+        return torch.add(loss, evidence, alpha=self.recipe.evidence_weight)
 
     def _schedule(self) -> Iterator[list[Group]]:
         """Yield each step's groups. They depend only on the seed and the step, so a run resumes."""
@@ -159,5 +159,5 @@ def _trained(network: Network) -> dict[str, Tensor]:
 
 def _has_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())

@@ -1,0 +1,8 @@
+# The bundled model. docs/training.md has the commands.
+name: straightanswer-minilm
+base: cross-encoder/ms-marco-MiniLM-L6-v2
+epochs: 3
+learning-rate: 1.0e-4
+# Lower than the 0.9 wanted, because validation has one annotator per item. One annotator
+# disagrees with a right verdict more often than a majority does, or than all of three do.
+sure: {clarity: 0.85, word: 0.7, unanswered: 0.8}
