@@ -13,6 +13,7 @@ from straightanswer.api.finetune import finetune
 from straightanswer.core.errors import InputError
 from straightanswer.core.exchange import Exchange
 from straightanswer.learning.chat.fusing import flaw_of
+from straightanswer.learning.chat.serving import served_config
 from straightanswer.local.causal_prompt import Prompts, reply_text, system_text, user_text
 from straightanswer.local.folders import load_model
 
@@ -134,15 +135,17 @@ def test_prompts_fit_keep_text_as_text_and_match_what_a_server_builds(base, taxo
     assert prompts.prompt(Exchange.of("Which?", "It is fern")) == served
 
 
-def test_a_served_copy_is_asked_as_it_was_trained(tuned, tmp_path, taxonomy):
+@pytest.mark.parametrize("reason", [None, 'It says "apple". So it is.'])
+def test_a_served_copy_is_asked_as_it_was_trained(tmp_path, taxonomy, reason):
     data, out = written(tmp_path / "one.jsonl", rows(1)), tmp_path / "out.jsonl"
-    with MockServer(lambda asked: "4") as server:
-        flags = ("--config", tuned[0] / "served.yaml", "--base-url", server.url)
+    (config := tmp_path / "served.yaml").write_text(served_config(taxonomy, bool(reason)))
+    with MockServer(lambda asked: reply_text(LABELS[4], taxonomy, reason)) as server:
+        flags = ("--config", config, "--base-url", server.url)
         assert exit_status("label", data, *flags, "-o", out) == 0
     (asked,) = server.requests
-    assert asked.system == system_text(taxonomy, False)
+    assert asked.system == system_text(taxonomy, bool(reason))
     assert asked.user == user_text("Which?", "Which?", rows(1)[0]["answer"])
-    assert read(out)[0]["evasion"] == LABELS[4]
+    assert [(row["evasion"], row["explanation"]) for row in read(out)] == [(LABELS[4], reason)]
 
 
 def test_bad_input_is_reported_before_training(given, tuned, tmp_path):

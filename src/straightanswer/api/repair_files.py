@@ -160,7 +160,7 @@ def _plot(rounds: Sequence[Attempt], path: Path) -> None:
     panel.set_title("Lines follow the prompt in force. Hollow points were not kept.", size=10)
     panel.grid(axis="y", color="#dddddd")
     panel.spines[["top", "right"]].set_visible(False)
-    panel.legend(frameon=False)
+    figure.legend(frameon=False, loc="outside right center")
     with replacing(path) as partial:
         figure.savefig(partial, dpi=160)
 

@@ -19,7 +19,11 @@ def served_config(taxonomy: Taxonomy, reasons: bool) -> str:
     for category, code in zip(labels["categories"], codes_of(taxonomy).values(), strict=True):
         category["aliases"] = [*category.get("aliases", ()), code]
     asked = user_text("{interview_question}", "{sub_question}", "{answer}")
-    before_code = f"(?P<explanation>.*){LABEL_LINE}" if reasons else r"\A\s*"
+    before_code = (
+        rf"(?s)\A(?P<explanation>.*?)\s*{LABEL_LINE.lstrip()}"
+        if reasons
+        else r"\A(?P<explanation>)\s*"
+    )
     model = {
         "provider": "local",
         "name": "tuned",
