@@ -66,7 +66,10 @@ def plan_from_flags(
         raise InputError(f"--method: {error}") from error
     _assign_models(strategy, kind, models)
     for key, value in (settings or {}).items():
-        set_key(strategy, key, value)
+        # `model.temperature` reaches each of a method's models, whatever their keys are called.
+        first, dot, rest = key.partition(".")
+        for name in kind.model_keys if first == "model" and kind.model_keys else [first]:
+            set_key(strategy, f"{name}{dot}{rest}", value)
     if strategy["type"] != "local" and len(strategy) == 1:
         raise InputError(f"The method '{method}' needs an LLM. Add --model PROVIDER:NAME.")
 
