@@ -13,6 +13,8 @@ from straightanswer.core.exchange import Exchange
 from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.methods.packing.codes import Codes
 from straightanswer.methods.packing.packs import write_pack
+from straightanswer.store.calls import run_usage
+from straightanswer.store.database import Store
 
 
 def packed(server, data, method="packed", **settings):
@@ -140,3 +142,11 @@ def test_whatever_is_read_is_a_distribution(reply):
 def test_labels_with_digits_and_spaces_get_readable_codes():
     codes = Codes(Taxonomy(categories=[{"name": "Level 1"}, {"name": "Level 10"}]))
     assert codes.read("a1 s0 Level1_70 Level10_30", {"a1": 0})["a1"].distribution == [0.7, 0.3]
+
+
+def test_a_rerun_shares_the_calls_but_a_part_of_a_pack_does_not_keep_its_text():
+    with MockServer(answer_pack) as server:
+        for data in (rows(4), rows(4), rows(2)):
+            packed(server, data)
+    with Store.open() as store:
+        assert [len(run_usage(store, run).uncached) for run in (1, 2, 3)] == [1, 1, 0]

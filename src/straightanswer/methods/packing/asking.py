@@ -8,7 +8,7 @@ An item's entry in the store is one of:
 """
 
 import asyncio
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -27,6 +27,7 @@ from straightanswer.llm.chat import (
 from straightanswer.methods.packing.codes import Line
 from straightanswer.methods.packing.packs import Members, Pack, by_answer, divide
 from straightanswer.methods.packing.prompt import PackedPrompt
+from straightanswer.store.calls import link_calls
 from straightanswer.store.entries import Entries
 from straightanswer.store.records import to_plain, verdict_from
 
@@ -58,6 +59,7 @@ class Packer:
         keys = [self._key(exchange) for exchange in exchanges]
         members = dict(zip(keys, exchanges, strict=True))
         known = self.entries.get(list(members))
+        self._keep_whole_packs(known)
         open_packs = self.entries.get(list({e["pack"] for e in known.values() if "pack" in e}))
         for key, stored in open_packs.items():
             pack = Pack(**stored)
@@ -65,6 +67,16 @@ class Packer:
             known |= await self._settle(pack, key, stored_only=True)
         outcomes = await self._advance(members, known)
         return [outcomes[key] for key in keys]
+
+    def _keep_whole_packs(self, known: dict[str, Entry]) -> None:
+        """Count an earlier call as this run's too, unless it holds text that this run does not."""
+        steps = [entry["verdict"]["steps"][0] for entry in known.values() if "verdict" in entry]
+        members = Counter((step["call"], step["name"], step["details"]["pack"]) for step in steps)
+        if run_id := self.entries.run_id:
+            whole = [
+                (call, run_id, stage) for (call, stage, size), n in members.items() if n == size
+            ]
+            link_calls(self.entries.store, whole)
 
     def _key(self, exchange: Exchange) -> str:
         texts = (exchange.question, exchange.answer, exchange.sub_question)
