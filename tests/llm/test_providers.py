@@ -1,4 +1,5 @@
 import base64
+import json
 
 import pytest
 from support.asking import ask_all, in_turn, job, served_by
@@ -132,3 +133,22 @@ async def test_embeddings_respect_dry_runs_and_caps(store, server, options, erro
         with pytest.raises(error):
             await session.embedder(served_by(server)).embed(["some words"])
     assert server.calls == 0
+
+
+@pytest.mark.parametrize("title", ["local:mock", "openai:gpt-6-luna"])
+@pytest.mark.parametrize(
+    "rest",
+    [
+        {},
+        {"usage": {}},
+        {"usage": {"prompt_tokens": 7, "completion_tokens": 2}},
+        {"id": 1, "object": "completion", "created": 1.5, "usage": {"total_tokens": 9}},
+    ],
+)
+async def test_a_reply_needs_only_its_text(store, server, keys, title, rest):
+    body = {"choices": [{"message": {"content": "ok a"}}], **rest}
+    server.script = lambda asked: Answer(raw=json.dumps(body).encode())
+    async with job(store) as session:
+        assert await ask_all(session, served_by(server, title), "a") == ["a"]
+    assert server.calls == 1
+    assert session.spent.total.input_tokens > 0

@@ -155,27 +155,20 @@ def _openai_compatible(
     settings: ModelSettings, connection: dict[str, Any]
 ) -> tuple["AsyncOpenAI", Model, type[Exception]]:
     from openai import APIError, AsyncOpenAI
-    from pydantic_ai.models.openai import OpenAIChatModel
     from pydantic_ai.profiles.openai import OpenAIModelProfile
     from pydantic_ai.providers.deepseek import DeepSeekProvider
     from pydantic_ai.providers.openai import OpenAIProvider
     from pydantic_ai.providers.together import TogetherProvider
 
-    class OtherServer(AsyncOpenAI):
-        """Leaves out the OpenAI account details and headers that the SDK finds in variables."""
-
-        @property
-        def default_headers(self) -> dict[str, Any]:
-            json = "application/json"
-            return {"Accept": json, "Content-Type": json, "User-Agent": self.user_agent}
+    from straightanswer.llm.compatible import ChatModel, OtherServer
 
     name = settings.name
     if settings.provider == "openai":
         sdk = AsyncOpenAI(**connection)
-        return sdk, OpenAIChatModel(name, provider=OpenAIProvider(openai_client=sdk)), APIError
+        return sdk, ChatModel(name, provider=OpenAIProvider(openai_client=sdk)), APIError
     sdk = OtherServer(**connection)
     if settings.provider == "deepseek":
-        return sdk, OpenAIChatModel(name, provider=DeepSeekProvider(openai_client=sdk)), APIError
+        return sdk, ChatModel(name, provider=DeepSeekProvider(openai_client=sdk)), APIError
     profile = OpenAIModelProfile(
         supports_json_schema_output=True,
         supports_json_object_output=True,
@@ -184,6 +177,6 @@ def _openai_compatible(
     provider = TogetherProvider if settings.provider == "together" else OpenAIProvider
     return (
         sdk,
-        OpenAIChatModel(name, provider=provider(openai_client=sdk), profile=profile),
+        ChatModel(name, provider=provider(openai_client=sdk), profile=profile),
         APIError,
     )
