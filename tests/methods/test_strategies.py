@@ -11,6 +11,7 @@ from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.llm.chat import CallFailed, CallPending
 from straightanswer.methods.registry import settings_class
 from straightanswer.reading.inputs import read_items
+from straightanswer.store.doubt import certainty
 
 EXCHANGE = Exchange.of("Will you resign? And when?", "I have work to do.", "Will you resign?")
 A, B, C = (MODEL | {"name": name} for name in "abc")
@@ -120,11 +121,8 @@ async def test_single_gives_explanation_confidence_and_evidence():
         "Dodging",
         (0, 11),
     )
-    assert (verdict.explanation, verdict.confidence, verdict.unsure) == (
-        "Off the point.",
-        0.55,
-        True,
-    )
+    assert (verdict.explanation, verdict.unsure) == ("Off the point.", True)
+    assert verdict.steps[0].details["confidence"] == 0.55
     assert list(script.requests[0].schema["properties"])[:3] == [
         "name",
         "explanation",
@@ -278,3 +276,11 @@ async def test_cleaned_placeholders_clean_the_item_and_the_examples(tmp_path):
     assert "city paid." in script.requests[0].system
     assert "Monday." in script.requests[0].user
     assert "Um" not in script.prompts[0]
+
+
+@pytest.mark.parametrize(("label", "confidence"), [("Explicit", 0.7), ("Dodging", None)])
+async def test_a_stated_number_is_the_confidence_only_if_it_covers_the_clarity_label(
+    label, confidence
+):
+    [verdict] = await run("single", Script(as_json(label, 0.7)))
+    assert (verdict.confidence, certainty(verdict)) == (confidence, 0.7)

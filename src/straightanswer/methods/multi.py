@@ -15,14 +15,14 @@ from straightanswer.core.verdict import Step, Verdict
 from straightanswer.methods.base import Context, MethodSettings, label_each
 from straightanswer.methods.prompting.members import Member, adopt, build_member, titles
 from straightanswer.methods.prompting.verdicts import ballots, elect
+from straightanswer.store.doubt import certainty
 
 Rule = Annotated[
     Literal["MAJORITY_VOTE", "CONFIDENCE_WEIGHTED", "PRIORITY_ORDER"],
     BeforeValidator(lambda name: str(name).upper().replace("-", "_")),
 ]
 
-# The weight of a vote that comes with a stated level, or with no confidence at all.
-LEVEL_WEIGHTS = {"High": 0.9, "Medium": 0.6, "Low": 0.3}
+# The weight of a vote that comes with no confidence at all.
 UNSTATED_WEIGHT = 0.5
 
 
@@ -83,10 +83,7 @@ class Multi:
 
 
 def _weight(verdict: Verdict) -> float:
-    if verdict.confidence is not None:
-        return verdict.confidence
-    level = verdict.steps[-1].details.get("confidence") if verdict.steps else None
-    return LEVEL_WEIGHTS.get(str(level), UNSTATED_WEIGHT)
+    return UNSTATED_WEIGHT if (sure := certainty(verdict)) is None else sure
 
 
 def _known(name: str, taxonomy: Taxonomy) -> str:

@@ -10,6 +10,7 @@ from straightanswer.core.exchange import Item
 from straightanswer.core.result import Result
 from straightanswer.core.verdict import Verdict
 from straightanswer.store.database import Store
+from straightanswer.store.doubt import certainty
 from straightanswer.store.records import exchange_facts, exchange_from, to_json, verdict_from
 from straightanswer.store.runs import Run
 
@@ -34,7 +35,7 @@ def save_results(
                     verdict.status,
                     verdict.clarity,
                     verdict.evasion,
-                    verdict.confidence,
+                    certainty(verdict),
                     text_ids[item.exchange.question],
                     text_ids[item.exchange.answer],
                     to_json(exchange_facts(item.exchange)),

@@ -29,10 +29,12 @@ def verdict_of(reading: Reading, exchange: Exchange, taxonomy: Taxonomy) -> Verd
     accuses = taxonomy.plain[reading.label] == taxonomy.unanswered
     bar = _THRESHOLDS.sure_unanswered if accuses else _THRESHOLDS.sure_word
     low = reading.confidence is not None and reading.confidence < bar
+    # The stated number is for the label named, which only bounds a wider clarity label's.
+    alone = list(taxonomy.parents.values()).count(clarity) == 1
     return Verdict(
         clarity=clarity,
         evasion=evasion,
-        confidence=reading.confidence,
+        confidence=reading.confidence if alone else None,
         unsure=low or reading.level == "Low",
         evidence=evidence_for(reading.quote, reading.explanation, exchange.answer),
         explanation=reading.explanation,

@@ -32,6 +32,7 @@ CREATE TABLE results (
     status TEXT NOT NULL,
     clarity TEXT,
     evasion TEXT,
+    -- Orders the review: the verdict's confidence, or else what the model stated.
     confidence REAL,
     question_id INTEGER NOT NULL,
     answer_id INTEGER NOT NULL,
