@@ -1,4 +1,5 @@
 import pytest
+from support.cli import exit_status
 from support.made_results import ATTACK, made, stored_run
 
 from straightanswer.api.corrections import correct, export_corrections
@@ -109,3 +110,20 @@ def test_a_mistyped_store_is_not_created(tmp_path):
     with pytest.raises(InputError, match="no store here"):
         write_report("last", tmp_path / "out.html", store=tmp_path / "typo.sqlite")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_stored_run_exports_as_rows_with_its_corrections(results, tmp_path):
+    correct(results[1], "Dodging", reviewer="Ada")
+    assert not exit_status("export", "results", "last", "-o", tmp_path / "rows.csv")
+    rows = load_results(tmp_path / "rows.csv")
+    assert [row.labelled_by for row in rows] == ["model", "person", "model"]
+
+
+def test_a_report_of_a_results_file_says_what_to_do(results, tmp_path, capsys):
+    rows, page = tmp_path / "rows.jsonl", tmp_path / "report.html"
+    write_rows((result.to_row() for result in results), rows)
+    assert exit_status("report", rows, "-o", page) == 2
+    assert "straightanswer report last" in capsys.readouterr().err
+    with pytest.raises(InputError, match="stored run"):
+        write_report(load_results(rows), page)
+    assert not page.exists()

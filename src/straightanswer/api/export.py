@@ -1,14 +1,16 @@
-"""Exporting a run as a competition submission, and runs or data sets as a graph."""
+"""Exporting a run as rows or a competition submission, and runs or data sets as a graph."""
 
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from straightanswer.api.results import open_existing
+from straightanswer.api.results import load_run, open_existing
 from straightanswer.core.errors import InputError
+from straightanswer.core.result import ROW_FIELDS
 from straightanswer.core.settings import parse_settings, suggest
 from straightanswer.reading.inputs import Inputs, read_items
+from straightanswer.report.rows import write_rows
 from straightanswer.runs.graph.connection import Credentials, connect, read_credentials
 from straightanswer.runs.graph.export import export_run
 from straightanswer.runs.graph.items import SPLITS, Split, load_items
@@ -32,6 +34,19 @@ class Exported:
     items: int = 0
     runs: int = 0
     results: int = 0
+
+
+def export_results(
+    run: int | str,
+    path: str | Path,
+    store: str | Path | None = None,
+    on_note: Callable[[str], None] = warnings.warn,
+) -> int:
+    """Write a stored run's rows as `label` does, with corrections, and return their number."""
+    results = load_run(run, store)
+    if results.run and results.run.status != "done":
+        on_note(f"Run {results.run.id} is {results.run.status}, so rows may be missing.")
+    return write_rows((result.to_row() for result in results), Path(path).expanduser(), ROW_FIELDS)
 
 
 def export_submission(

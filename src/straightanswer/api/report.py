@@ -2,11 +2,28 @@
 
 from pathlib import Path
 
+from straightanswer.api.result_rows import names_file
 from straightanswer.api.results import Results, ResultStream, load_run
+from straightanswer.core.errors import InputError
 from straightanswer.report.html import write_report as write_page
 from straightanswer.report.rows import check_output
 
 SUFFIXES = (".html", ".htm")
+_NOT_FROM_A_FILE = (
+    "A report is made from a stored run, not from a file of rows, which lack what quotes need. "
+    "Run `straightanswer report last`, or give a number from `straightanswer runs`. "
+    "To label a transcript and report on it: `straightanswer label FILE -o report.html`."
+)
+
+
+def run_to_report(run: str | int | Path, store: str | Path | None = None) -> ResultStream:
+    try:
+        return load_run(str(run), store)
+    except InputError:
+        # Tried second, because a run is often named after the file that it read.
+        if names_file(run):
+            raise InputError(f"{run}: {_NOT_FROM_A_FILE}") from None
+        raise
 
 
 def write_report(
@@ -22,7 +39,9 @@ def write_report(
     """
     target = Path(path).expanduser()
     check_output(target, SUFFIXES)
-    results = load_run(run, store) if isinstance(run, str | int) else run
+    results = run_to_report(run, store) if isinstance(run, str | int | Path) else run
     stored = results.run if isinstance(results, ResultStream) else None
+    if isinstance(results, ResultStream) and stored is None:
+        raise InputError(_NOT_FROM_A_FILE)
     unfinished = stored is not None and stored.status != "done"
     return write_page(results, target, results.taxonomy, title, unfinished)

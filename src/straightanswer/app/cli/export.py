@@ -12,10 +12,24 @@ from straightanswer.report.text import counted
 app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
-    help="Write a submission, a Neo4j graph or corrections.",
+    help="Write a run's rows, a submission, a Neo4j graph or corrections.",
 )
 _OUT = ("-o", "--out", "--output")
 _SERVER = "Server (the password comes from NEO4J_PASSWORD or the credentials file)"
+
+
+@app.command()
+def results(
+    run: Annotated[str, typer.Argument(help="Its number, NAME, NAME:VERSION or last.")] = "last",
+    out: Annotated[
+        Path, typer.Option(*_OUT, help="A .jsonl, .csv, .xlsx or .parquet file.")
+    ] = Path("results.jsonl"),
+    store: options.StorePath = None,
+) -> None:
+    """Write a stored run's rows as `label` does, with people's corrections."""
+    from straightanswer.api.export import export_results
+
+    say(f"Wrote {counted(export_results(run, out, store, say), 'row')} to {out}.")
 
 
 @app.command()

@@ -22,11 +22,10 @@ def report(
     store: StorePath = None,
 ) -> None:
     """Write a stored run, with its corrections, as one HTML page that can be sent to anyone."""
-    from straightanswer.api.report import write_report
-    from straightanswer.api.results import load_run
+    from straightanswer.api.report import run_to_report, write_report
     from straightanswer.report.text import counted
 
-    results = load_run(run, store)
+    results = run_to_report(run, store)
     path = output or Path(f"report-{results.run.id if results.run else run}.html")
     count = write_report(results, path, title=title)
     say(f"Wrote {counted(count, 'question')} to {path}.")
