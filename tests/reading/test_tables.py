@@ -4,6 +4,7 @@ import io
 import json
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 import xlsxwriter
@@ -17,6 +18,8 @@ from straightanswer.reading.tables import lines, workbook
 from straightanswer.reading.tables.rows import having, read_rows
 
 PAIRS = [("Will the café reopen, Ms Núñez?", "It won’t.\nNot “soon”."), ("Why not?", "It is £5.")]
+# PAIRS under a title, in formats that none of our dependencies can write.
+SAVED = Path(__file__).with_name("workbooks")
 RECORDS = [{"question": question, "answer": answer} for question, answer in PAIRS]
 
 
@@ -67,6 +70,10 @@ SAME_TABLE = {
     ),
     "split.json": json.dumps({"columns": ["question", "answer"], "data": PAIRS}),
     "notes-first.xlsx": xlsx([["Read me"]], [["Title"], [], ["Question", "Answer"], *PAIRS]),
+    "titled.xls": (SAVED / "titled.xls").read_bytes(),
+    "titled.ods": (SAVED / "titled.ods").read_bytes(),
+    "text-by-another-name.xls": delimited("\t"),
+    "ods-on-stdin": (SAVED / "titled.ods").read_bytes(),
     "csv-on-stdin": delimited(),
     "jsonl-on-stdin": JSON_LINES,
     "xlsx-on-stdin": xlsx([["question", "answer"], *PAIRS]),

@@ -61,8 +61,15 @@ def read_rows(
 
 def format_of(source: Source, is_header: IsHeader) -> Format | None:
     """Tell a table's format by its suffix, else by its content. None if it is not a table."""
-    if source.suffix not in _TELL_NOTHING:
-        return FORMATS.get(source.suffix)
+    if source.suffix in _TELL_NOTHING:
+        return _format_by_content(source, is_header)
+    if source.suffix == ".xls":
+        # Many programs export plain text under this suffix, since Excel opens it all the same.
+        return _format_by_content(source, is_header) or "workbook"
+    return FORMATS.get(source.suffix)
+
+
+def _format_by_content(source: Source, is_header: IsHeader) -> Format | None:
     with source.open() as stream:
         start = stream.read(4)
         stream.seek(0)
@@ -71,7 +78,9 @@ def format_of(source: Source, is_header: IsHeader) -> Format | None:
         with suppress(InputError, UnicodeError, zipfile.BadZipFile):
             if start == b"PK\x03\x04":
                 parts = zipfile.ZipFile(stream).namelist()
-                return "workbook" if "xl/workbook.xml" in parts else None
+                stream.seek(0)
+                is_ods = b"opendocument.spreadsheet" in stream.read(100)
+                return "workbook" if is_ods or "xl/workbook.xml" in parts else None
             head = list(islice(text_lines(stream, source.name), grid.HEAD_LINES))
             opening = "".join("".join(head)[:200].split())
             if opening.startswith(('{"', '[{"')):

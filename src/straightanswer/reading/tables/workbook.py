@@ -25,7 +25,8 @@ def read_workbook(source: Source, is_header: IsHeader) -> Iterator[Row]:
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         found, fallback = False, None
         for position, name in enumerate(names):
-            lines = _lines(book.get_sheet_by_name(name), f"{name}, " if position else "")
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            lines = _lines(sheet, f"{name}, " if position else "")
             head = list(islice(lines, grid.HEAD_LINES))
             at = grid.find_header([cells for _, cells in head], is_header)
             if at is not None:
