@@ -25,13 +25,13 @@ from straightanswer.store.runs import finish_run, start_run
 
 
 def command(*arguments):
-    """Return a command's seconds and peak megabytes."""
+    """Return a command's seconds, CPU seconds and peak megabytes."""
     start = perf_counter()
     line = [sys.executable, "-m", "straightanswer", *map(str, arguments)]
     process = subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, arguments
-    return perf_counter() - start, usage.ru_maxrss / 1024
+    return perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def growth():
@@ -39,9 +39,11 @@ def growth():
     for size in (20_000, 200_000):
         data = invented.write(Path(f"{size}.jsonl"), size, sentences=1)
         measured.append(command("label", data, "-o", "out.jsonl", "--store", f"{size}.sqlite"))
-        print("{:,} exchanges: {:.0f} s, peak {:.0f} MB".format(size, *measured[-1]))
-    took, held = (large / small for small, large in zip(*measured, strict=True))
-    print(f"Ten times the input: {took:.1f} times the time, {held:.2f} times the memory")
+        print(
+            "{:,} exchanges: {:.0f} s, {:.0f} s of CPU, peak {:.0f} MB".format(size, *measured[-1])
+        )
+    took, worked, held = (large / small for small, large in zip(*measured, strict=True))
+    print(f"Ten times the input: time {took:.1f}, CPU time {worked:.1f}, memory {held:.2f} times")
 
 
 def store(size=500_000):
@@ -64,7 +66,7 @@ def store(size=500_000):
     small = invented.write(Path("few.jsonl"), 20)
     for arguments in (["runs"], ["label", small], ["runs", "compare", "1", "2"]):
         print(
-            "{}: {:.1f} s, peak {:.0f} MB".format(
+            "{}: {:.1f} s, {:.1f} s of CPU, peak {:.0f} MB".format(
                 " ".join(map(str, arguments)), *command(*arguments)
             )
         )

@@ -3,11 +3,12 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.llama import llama_server
 from support.mock_server import Answer, MockServer, answer_batch_files
 from support.packs import ITEM, answer_pack, lines_for, pack_sizes, rows
 from support.scripted import as_json
 
-from straightanswer.api.label import estimate, label
+from straightanswer.api.label import Labelling, estimate, label
 from straightanswer.core.errors import BatchPending
 from straightanswer.core.exchange import Exchange
 from straightanswer.core.taxonomy import Taxonomy
@@ -150,3 +151,16 @@ def test_a_rerun_shares_the_calls_but_a_part_of_a_pack_does_not_keep_its_text():
             packed(server, data)
     with Store.open() as store:
         assert [len(run_usage(store, run).uncached) for run in (1, 2, 3)] == [1, 1, 0]
+
+
+@pytest.mark.slow
+def test_a_real_small_model_falls_back_to_smaller_packs():
+    notes = []
+    with llama_server() as url:
+        options = {"model": "local:smollm2", "base_url": url, "on_note": notes.append}
+        options["settings"] = {"model.max-tokens": 200}
+        labelling = Labelling(rows(2), method="packed", attempts=2, **options)
+        results = list(labelling)
+    assert labelling.spent.by_stage["packed"].calls == 3
+    assert "item by item" in notes[0]
+    assert any(result.status == "ok" for result in results)
