@@ -8,7 +8,12 @@ from hypothesis import strategies as st
 from support.transcripts import GUEST, HOST, PAIRS, pairs, read, reasons, roles, written
 
 from straightanswer.core.errors import InputError
-from straightanswer.reading.transcript import Turn, split_question, transcript_from_turns
+from straightanswer.reading.transcript import (
+    NoQuestions,
+    Turn,
+    split_question,
+    transcript_from_turns,
+)
 
 OPENING = written("{name}: {text}\n", "NORA", "MAYOR")
 LONG = "We have looked at that with great care, and the council will decide on it in the spring."
@@ -45,6 +50,10 @@ def after_opening(text):
         ("I wonder if you could explain the delay.", ["I wonder if you could explain the delay."]),
         ("Walk us through the vote.", ["Walk us through the vote."]),
         ("so how did you get into politics", ["so how did you get into politics"]),
+        ("They say it leaks. Is that true?", ["They say it leaks. Is that true?"]),
+        ("When will it open? Is it soon?", ["When will it open? Is it soon?"]),
+        ("May I congratulate the mayor on her win? Who pays?", ["Who pays?"]),
+        ("And she was like, is it shut? Who pays?", ["Who pays?"]),
         ("How are you? Can you hear me? Thank you.", []),
         ("What matters is the bridge. When it rains, we wait.", []),
     ],
@@ -72,6 +81,51 @@ def test_a_cut_off_answer_is_marked_and_its_follow_up_shares_the_thread():
     )
     assert [cut.interrupted, pressed.interrupted] == [True, False]
     assert cut.thread == pressed.thread != other.thread
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        (f"NORA: Will taxes rise? Or —\nMAYOR: {LONG}", [False]),
+        (
+            f"NORA: Will taxes rise? And will the ferry fares go up by —\nMAYOR: {LONG}",
+            [False, True],
+        ),
+        (f"NORA: Will taxes rise?\nMAYOR: {LONG} And the —\nNORA: But —\nMAYOR: {LONG}", [False]),
+        (f"NORA: Will taxes rise?\nMAYOR: {LONG} {LONG} So —", [False]),
+        (f"NORA: Will taxes rise?\nMAYOR: {LONG} {LONG} What we found —", [True]),
+        ("NORA: Will taxes rise?\nMAYOR: Look at the figures.\n(CROSSTALK)", [True]),
+    ],
+)
+def test_interrupted_means_that_the_question_or_the_answer_was_left_unfinished(text, flags):
+    assert [found.interrupted for found in after_opening(text)] == flags
+
+
+def test_an_answer_that_starts_before_the_question_ends_is_kept_whole():
+    (found,) = after_opening(
+        "NORA: You would sign it again —\nMAYOR: Absolutely.\nNORA: — tomorrow?\nMAYOR: It works."
+    )
+    assert (found.sub_question, found.answer) == (
+        "You would sign it again — — tomorrow?",
+        "Absolutely. It works.",
+    )
+
+
+def test_the_reply_to_a_later_remark_is_not_part_of_the_answer():
+    first, second = after_opening(
+        f"NORA: Will taxes rise?\nMAYOR: {LONG} And the —\nNORA: But the harbour is bankrupt.\n"
+        "MAYOR: That is nonsense."
+    )
+    assert (first.answer, second.sub_question) == (
+        f"{LONG} And the —",
+        "But the harbour is bankrupt.",
+    )
+
+
+def test_a_file_with_no_questions_still_gives_its_speakers():
+    with pytest.raises(NoQuestions, match=r"^talk\.txt: no question") as refusal:
+        read(f"ANN: {LONG}\nBEN: {LONG}\nANN: {LONG}\nBEN: {LONG}")
+    assert {speaker.name for speaker in refusal.value.speakers} == {"ANN", "BEN"}
 
 
 def test_the_answer_after_a_clarification_is_kept():
@@ -220,6 +274,10 @@ PIECES = [
     "<p>",
     "Why",
     "BY MR. X:",
+    "**",
+    ">> ",
+    "(END CLIP)",
+    "(COMMERCIAL BREAK)",
     "é\u0130",
 ]
 

@@ -278,7 +278,8 @@ def test_canadian_hansard():
         "2031-03-10",
         "Oral Questions: Ferries",
     )
-    assert first.answer.endswith("Where is theirs?") and first.interrupted and first.respondent_id
+    assert first.answer.endswith("Where is theirs?") and first.respondent_id
+    assert not first.interrupted
     assert (second.asker, second.respondent) == ("Mr. Ben Osei", "Hon. Mei Tan")
 
 

@@ -23,7 +23,7 @@ from straightanswer.reading.dialogue.records import (
     Turn,
 )
 from straightanswer.reading.dialogue.roles import find_roles
-from straightanswer.reading.dialogue.speeches import join_turns
+from straightanswer.reading.dialogue.speeches import Speech, join_turns
 from straightanswer.reading.dialogue.times import first_date
 from straightanswer.reading.dialogue.turns import find_turns
 from straightanswer.reading.formats.choice import SUFFIXES, read_document
@@ -34,6 +34,7 @@ from straightanswer.reading.formats.text import plain
 __all__ = [
     "SUFFIXES",
     "LeftOut",
+    "NoQuestions",
     "Speaker",
     "Transcript",
     "Turn",
@@ -49,6 +50,14 @@ _NO_SPEAKERS = (
     "no speakers are named, so questions cannot be told from answers. Export it again with "
     "speaker names (diarisation), or start each turn with one, as in 'Ada Okafor: ...'."
 )
+
+
+class NoQuestions(InputError):
+    """No question with an answer was found. `speakers` lets the user choose other roles."""
+
+    def __init__(self, message: str, speakers: tuple[Speaker, ...] = ()) -> None:
+        super().__init__(message)
+        self.speakers = speakers
 
 
 def read_transcript(
@@ -83,7 +92,10 @@ def transcript_from_turns(
 
 
 def _named(error: InputError, name: str) -> InputError:
-    return InputError(str(error) if str(error).startswith(f"{name}:") else f"{name}: {error}")
+    message = str(error) if str(error).startswith(f"{name}:") else f"{name}: {error}"
+    if isinstance(error, NoQuestions):
+        return NoQuestions(message, error.speakers)
+    return InputError(message)
 
 
 def _transcript(
@@ -109,10 +121,12 @@ def _transcript(
         ids = {speech.speaker: speech.first.speaker_id for speech in session}
         for pair in pair_speeches(session, cast, panel, left_out):
             exchanges += builder.build(pair, panel, ids)
+    speakers = _speakers(speeches, roles, labels)
     if not exchanges:
-        raise InputError(
+        raise NoQuestions(
             f"no question with an answer was found. The speakers are {listed(labels)}. If one of "
-            "them is being questioned, name them with --respondent and the other with --asker."
+            "them is being questioned, name them with --respondent and the other with --asker.",
+            speakers,
         )
     if in_doubt:
         answering = listed(speaker for speaker, role in roles.items() if role == "respondent")
@@ -120,6 +134,12 @@ def _transcript(
             f"Unsure of the roles: {listed(in_doubt)} both asked and answered. Taken as "
             f"answering: {answering}. If that is wrong, use --respondent and --asker."
         )
+    return Transcript(name, tuple(exchanges), speakers, _in_source_order(left_out), tuple(notes))
+
+
+def _speakers(
+    speeches: list[Speech], roles: dict[str, Role], labels: dict[str, list[str]]
+) -> tuple[Speaker, ...]:
     turns = Counter(speech.speaker for speech in speeches)
     speakers = [
         Speaker(
@@ -133,9 +153,7 @@ def _transcript(
         for speaker, role in roles.items()
     ]
     speakers.sort(key=lambda speaker: (_ROLE_ORDER.index(speaker.role), -speaker.turns))
-    return Transcript(
-        name, tuple(exchanges), tuple(speakers), _in_source_order(left_out), tuple(notes)
-    )
+    return tuple(speakers)
 
 
 def _in_source_order(left_out: list[LeftOut]) -> tuple[LeftOut, ...]:

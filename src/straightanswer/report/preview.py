@@ -80,7 +80,6 @@ class Preview:
             first.location,
             first.asker,
             first.thread and f"thread {first.thread}",
-            first.interrupted and "interrupted",
         )
         print()
         self._print(" · ".join(fact for fact in facts if fact))
@@ -90,7 +89,8 @@ class Preview:
                 if exchange.respondent and list(replying) != [exchange.respondent]
                 else ""
             )
-            self._print(put_to + exchange.sub_question, "  Q  ", lines=3)
+            cut = "(interrupted) " * exchange.interrupted
+            self._print(cut + put_to + exchange.sub_question, "  Q  ", lines=3)
         names = ", ".join(name for name in replying if name)
         self._print(f"{names}: {first.answer}" if names else first.answer, "  A  ")
 

@@ -2,15 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from straightanswer.reading.dialogue import phrases
 from straightanswer.reading.dialogue.names import HONORIFICS, words_of
 from straightanswer.reading.dialogue.patterns import word_set
 
 _RANK = (
-    r"(?:(?:mr|mrs|ms|dr|madam|professor|secretary|president|prime|minister|chair(?:man)?|general"
-    r"|governor)\.? ){0,2}"
+    r"(?:(?:mr|mrs|ms|dr|madam|professor|secretary|president|minister|chair(?:man)?|general"
+    r"|governor|admiral|ambassador)\.? ){0,2}"
 )
 _ASKS_AGAIN = word_set(
     "a about add agree and anything as at comment could do in it let's of start turn we weigh "
@@ -18,7 +18,10 @@ _ASKS_AGAIN = word_set(
     "take thank thanks that the this thoughts to too view want well what would yes you your like "
     "think all quickly briefly sir"
 )
-_OFFICES = word_set("president minister secretary chancellor governor general ambassador")
+_OFFICES = word_set(
+    "president minister secretary chancellor governor general admiral ambassador commissioner "
+    "administrator"
+)
 
 
 class Panel:
@@ -28,7 +31,8 @@ class Panel:
         known_as = defaultdict(set)
         names = list(respondents)
         for name in names:
-            for word in words_of(name):
+            # "Minister" does not call on a prime minister, nor "President" on a vice president.
+            for word in re.findall(r"(?:prime |vice )?\S+", " ".join(words_of(name))):
                 if (
                     len(word) > 1
                     and not word.isdigit()
@@ -50,12 +54,15 @@ class Panel:
             rf"|^(?:and |maybe |then )*for|\bstart with|\bhear from) (?:the )?{name}"
         )
 
-    def addressed(self, sentence: str) -> str | None:
+    def addressed(self, sentence: str, replying: Collection[str]) -> str | None:
         """Return the respondent whom a sentence speaks to, not one whom it only mentions."""
         if not self.called:
             return None
         found = self.address.findall(phrases.normal(sentence))
-        return self.called["".join(found[-1])] if found else None
+        word = "".join(found[-1]) if found else None
+        # Others may hold the same office under another label.
+        sure = word and (word not in _OFFICES or self.called[word] in replying)
+        return self.called[word] if word and sure else None
 
     def only_calls_on(self, text: str) -> str | None:
         """Return the respondent named in a speech that asks nothing new: "And Ms. Okafor?"."""
@@ -72,3 +79,9 @@ class Panel:
         return (
             min(named) if len(named) == 1 and same_question and not (asks_more or thanks) else None
         )
+
+
+def is_only_a_rank(text: str) -> bool:
+    """Say whether a speech calls on someone with no name: "Congressman?", "And Madam Chair?"."""
+    words = set(words_of(text)) - {"and"}
+    return text.endswith("?") and bool(words) and words <= HONORIFICS

@@ -38,6 +38,8 @@ def cue_of(sentence: str) -> Cue:
         wording.IDLE.fullmatch(start) for start in (text, *starts) if len(start) < 90
     ):
         return Cue.EMPTY
+    if wording.POLITE_STATEMENT.match(core) and not wording.ASKS_TOO.search(core):
+        return Cue.STATES
     if any(map(_only_announces, starts)) and not (marked and len(core) > 110):
         return Cue.TOPIC
     if marked:

@@ -5,19 +5,21 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from straightanswer.core.exchange import Exchange, Passage
+from straightanswer.core.sentences import sentence_spans
 from straightanswer.reading.dialogue import phrases
 from straightanswer.reading.dialogue.addressees import Panel
-from straightanswer.reading.dialogue.pairs import Pair
+from straightanswer.reading.dialogue.pairs import BRIEF, SHORT, Pair
 from straightanswer.reading.dialogue.questions import content_words
 from straightanswer.reading.dialogue.records import LeftOut
 from straightanswer.reading.dialogue.speeches import Speech
 
 _PRESSES = re.compile(
     r"^\W*(?:(?:okay|well|no|yes|right|sir|mr\.? \w+|prime minister)\W+)*"
-    r"(?:but|so,? (?:you|is that|that's|it's|no|yes)|again|why not|why\W*$)\b"
+    r"(?:but|so,? (?:you|is that|that's|it's|there's no|no|yes)|again|why not|why\W*$)\b"
     r"|\b(?:my|the) question (?:is|was)|what i(?:'m| am| was)? ask(?:ed|ing)"
     r"|\b(?:didn't|did not|haven't|not) answer"
     r"|yes or no|(?:ask|try)(?: you| it)? (?:again|one more time)|to be clear|to clarify"
+    r"|more specific|^.{0,20}(?:when you say|what do you mean|what does that mean)"
     r"|with (?:all due )?respect,|put it (?:this|another) way"
 )
 _MOVES_ON = re.compile(
@@ -25,9 +27,7 @@ _MOVES_ON = re.compile(
     r"|separately|mov(?:e|ing) on|"
     r"switch(?:ing)? (?:gears|topics)|turn(?:ing)? to|unrelated)\b"
 )
-_CALLS_NEXT = re.compile(
-    r"(?<=[.?!]) (?:(?:Okay|Yes|Yeah), )?(?:\w+, )?[Gg]o ahead(?:, [\w .]{2,20})?\.$"
-)
+_LONGEST_CALL = 120
 
 
 class ExchangeBuilder:
@@ -61,7 +61,7 @@ class ExchangeBuilder:
                 asker_id=first.first.speaker_id,
                 respondent=respondent,
                 respondent_id=ids.get(respondent),
-                interrupted=pair.interrupted,
+                interrupted=pair.answer_cut_short or pair.question_cut_short((start, end)),
                 passages=passages,
             )
 
@@ -73,7 +73,8 @@ class ExchangeBuilder:
             if speech is pair.reply[-1][0] and (
                 end := _end_of_answer(speech, pair.asked[0].anonymous)
             ) < len(speech.text):
-                self.left_out.append(speech.left_out("calls on the next asker, or closes", end + 1))
+                rest = end + (speech.text[end] == " ")
+                self.left_out.append(speech.left_out("calls on the next asker, or closes", rest))
             bounds = pairwise([*(start for start in speech.starts if start < end), end])
             passages += [
                 Passage(
@@ -102,14 +103,22 @@ def _end_of_answer(speech: Speech, from_the_floor: bool) -> int:
         closes = phrases.says_nothing(last) and not phrases.is_acknowledgement(last)
         calls = (
             from_the_floor
-            and (phrases.is_bare_name(last) or phrases.is_acknowledgement(last))
+            and (
+                phrases.is_bare_name(last)
+                or phrases.is_acknowledgement(last)
+                or all(map(phrases.calls_next_asker, phrases.sentences(last)))
+            )
             and not re.match(r"No\b|Absolutely|Correct|Never", last)
         )
         if not (closes or calls):
             break
         end = start - 1
-    call = _CALLS_NEXT.search(text, max(0, end - 60), end) if from_the_floor else None
-    return call.start() if call else end
+    tail = max(0, end - _LONGEST_CALL)
+    for start, stop in reversed(sentence_spans(text[tail:end])[1:]) if from_the_floor else ():
+        if not phrases.calls_next_asker(text[tail + start : tail + stop]):
+            break
+        end = len(text[: tail + start].rstrip())
+    return end
 
 
 def _location_at(speeches: list[Speech], position: int) -> str | None:
@@ -129,16 +138,17 @@ def _who_was_asked(pair: Pair, question_end: int, panel: Panel) -> str:
         for sentence in (*reversed(before), *after):
             said = pair.text[sentence.start : sentence.end]
             thanks = len(said) < 45 and phrases.is_courtesy(said)
-            if not thanks and (name := panel.addressed(said)):
+            if not thanks and (
+                name := panel.addressed(said, {speech.speaker for speech in speakers})
+            ):
                 return name
-    return next(
-        (
-            speech
-            for speech in speakers
-            if not phrases.says_nothing(speech.text) or phrases.is_acknowledgement(speech.text)
-        ),
-        speakers[0],
-    ).speaker
+    return next((speech for speech in speakers if _replies(speech.text)), speakers[0]).speaker
+
+
+def _replies(text: str) -> bool:
+    """Say whether a panellist takes the question, unlike with "Thanks." or "Who is that for?"."""
+    asks_back = len(text) < BRIEF and text.endswith("?")
+    return phrases.says_yes_or_no(text) or not (asks_back or phrases.says_nothing(text))
 
 
 def _presses(last: Pair, pair: Pair) -> bool:
@@ -156,8 +166,10 @@ def _presses(last: Pair, pair: Pair) -> bool:
         for turn in (last, pair)
     )
     shared = len(earlier & asked)
+    asked_back = len(last.last_reply.text) < SHORT and last.last_reply.text.endswith("?")
+    unanswered = asked_back or last.answer_cut_short or last.question_cut_short(last.spans[-1])
     return (
         not asked
         or shared >= max(2, 0.4 * min(len(earlier), len(asked)))
-        or (last.interrupted and (shared > 0 or len(pair.text) < 80))
+        or (unanswered and (shared > 0 or len(pair.text) < 80))
     )

@@ -9,7 +9,7 @@ from straightanswer.reading.dialogue.patterns import word_set
 from straightanswer.reading.dialogue.records import Line
 
 _FINISHED = '.?!…—–-)]"”’:'
-_STANDING_NAMES = word_set("operator moderator audience reporter journalist unknown")
+_STANDING_NAMES = word_set("operator moderator audience reporter journalist unknown unidentified")
 
 _OFFICERS = word_set("witness court clerk speaker interpreter reporter")
 
@@ -132,7 +132,8 @@ class _Habits:
         if name.loose:
             return self._count(label) > 2 or bool(label.time)
         if label.style == "own line":
-            return bool(label.time) or not JOB.search(name.base) or name.words[0] in HONORIFICS
+            titled = name.words[0] in HONORIFICS or name.words[0] in _STANDING_NAMES
+            return bool(label.time) or titled or not JOB.search(name.base)
         # "GDP." and "NATO." may start a line, but seldom three lines.
         acronym = label.style == "stop" and len(name.words) == 1 and label.written.isupper()
         return not acronym or self._count(label) > 2

@@ -15,10 +15,15 @@ _DRAWS_CONCLUSION = re.compile(
 )
 _CHALLENGES = re.compile(
     rf"{_LEAD}(?:but\b(?!,? (?:i|yeah|like|um|we)\b)"
+    r"|surely\b|with (?:all due |the greatest )?respect|that(?:'s not| is not| isn't) "
+    r"(?:what|true|an?|my)\b"
     r"|you(?:'re|'ve| are| have)? (?:\w+ )?"
     r"(?:say|said|saying|claim\w*|believe|promised|told|tweeted|wrote|admit\w*|den(?:y|ied))\b)"
 )
 _ABOUT_YOU = re.compile(rf"{_LEAD}your?\b(?! know)")
+_CONTRADICTS = re.compile(
+    r"(?:well|no|except|hang on|hold on)\b(?!,? (?:i|we|yeah|yes|no|thank|let|that|it)\b)"
+)
 _AGREES = re.compile(
     r"\W*(?:yeah|yes|yep|right|oh|wow|nice|cool|awesome|great|absolutely|exactly"
     r"|(?:that|it)(?:'s| is)|i (?:love|like|agree))\b(?!,? but)"
@@ -68,5 +73,10 @@ def implied_question(text: str, spoken: list[Sentence], reply: str, manner: Mann
     about_you = (
         YOU.search(turn) and (substantial or decides) and not _AGREES.match(phrases.normal(text))
     )
+    contradicts = substantial and _CONTRADICTS.match(turn)
     greets = phrases.is_courtesy(reply[:25])
-    return [(whole[0].start, end)] if (about_you or _CHALLENGES.match(turn)) and not greets else []
+    return (
+        [(whole[0].start, end)]
+        if (about_you or contradicts or _CHALLENGES.match(turn)) and not greets
+        else []
+    )

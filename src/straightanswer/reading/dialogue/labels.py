@@ -1,7 +1,7 @@
 """The shapes that a speaker's label takes. Whether a line really has one is decided in `turns`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -19,9 +19,10 @@ _BRACKETED_TIME = re.compile(rf"(?=[\[(]){TIME}(?<=[\])])(?: |$)")
 _NAME_THEN_TIME = re.compile(rf"([^:]{{1,80}}?)(?: [-–•·|])? {TIME}(?:(:) ?| ?$|(?<=[\])]) )")
 _BULLET = re.compile(
     r"(?:>>+ ?|[-–] ?(?=[A-Z\[])|\[\d{1,3}\.?\] "
-    r"|[QT]?\d{1,3}\. (?=[A-Z][\w.]* [A-Z][\w'’-]*(?: [A-Z(]|:|$))"
-    r"|Q\d{1,4} (?=Chair:|[A-Z]\w+(?: [A-Z][\w'’-]+){1,3}:))"
+    r"|[QT]?\d{1,3}\. (?=[A-Z][\w.]* [A-Z][\w'’-]*(?: [A-Z(]|:|$)))"
 )
+# A select committee numbers its questions: "Q12 Chair:".
+_NUMBERED = re.compile(r"Q ?\d{1,4}\.? (?=Chair:|[A-Z][\w.]+(?: (?:of|de|[A-Z][\w'’-]+)){1,5}:)")
 _LETTER = re.compile(r"([QA])(?:\.?\d{1,3})?(?:([.:)])|( ?[-–—]{1,2}(?= ))| |$) ?")
 _SIDE = re.compile(r"<?([QA]) ?[-–] (?=[A-Z])([^<>:]{3,80})(?:>:? ?|$)")
 _BRACKETED = re.compile(r"\[([^\[\]]{2,50})\]:? ")
@@ -81,6 +82,8 @@ def find_label(text: str) -> Label | None:
         text = text[bullet.end() :]
     if not text:
         return None
+    if (number := _NUMBERED.match(text)) and (label := _colon_label(text[number.end() :], time)):
+        return replace(label, role="asker")
     if text[0] in "QA<" and (label := _letter_label(text, time)):
         return label
     if ":" in text[:_LONGEST_LABEL] and (label := _colon_label(text, time)):
@@ -117,7 +120,9 @@ def _letter_label(text: str, time: str | None) -> Label | None:
         if marked and rest[1:2] == ".":
             return None
         if marked or letter[1] == "Q" or letter[3] or not rest[:1].islower():
-            rest = text[2:] if letter[3] and "--" in letter[3] else rest
+            # A dash may part the label from its text, or pick up a broken sentence.
+            resumes = letter[3] and ("--" in letter[3] or rest[:1].islower())
+            rest = text[1:].lstrip() if resumes else rest
             return Label("letter", letter[1], Name(letter[1]), rest, time, bare=not marked)
     return None
 

@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 
 from straightanswer.reading.dialogue.patterns import word_set
+from straightanswer.reading.dialogue.times import first_date
 
 JOB = re.compile(
     r"\b(?:analysts?|officer|president|director|chair(?:man|woman)?|executives?|relations|founder|"
@@ -29,7 +30,7 @@ HONORIFICS = _GENDERED | word_set(
     "the dr prof professor hon right rt senator sen representative rep congressman congresswoman "
     "chair chairman chairwoman vice acting secretary president prime minister governor gov "
     "general gen admiral ambassador judge justice mayor director administrator commissioner "
-    "chancellor premier"
+    "chancellor premier major lieutenant brigadier colonel"
 )
 # Words that stand before a colon or alone on a line, and are nobody's name.
 _NOT_NAMES = word_set(
@@ -43,9 +44,9 @@ _NOT_NAMES = word_set(
     "summary tags tel thank thanks that third this three ticker time title today topic topics "
     "transcriber transcript transcription two update updated url venue watch we well what when "
     "where who why yeah yes you applause laughter laughs inaudible crosstalk overtalk music pause "
-    "silence presiding continuing question-and-answer q&a end begin"
+    "silence presiding continuing question-and-answer q&a end begin members witnesses"
 )
-_HEADING_WORDS = word_set("participants transcript session section remarks")
+_HEADING_WORDS = word_set("instructions participants transcript session section remarks")
 _ABBREVIATIONS = {
     "sec": "secretary",
     "sen": "senator",
@@ -55,14 +56,23 @@ _ABBREVIATIONS = {
     "prof": "professor",
     "amb": "ambassador",
     "pres": "president",
+    "maj": "major",
+    "lt": "lieutenant",
+    "brig": "brigadier",
+    "col": "colonel",
+    "adm": "admiral",
 }
 # In a hearing, "Chairman Okafor" is also "Mr. Okafor". A senator is never "Mr.".
 _ALSO_MISTER = word_set("chair chairman chairwoman secretary governor ambassador")
 _MANNER = re.compile(
-    r"\s*[(\[](?:[^()\[\]]*(?:voice|camera|phone|interpret|translat|cont|video|presid)[^()\[\]]*)[)\]]",
+    r"\s*[(\[](?:[^()\[\]]*(?:voice|camera|phone|interpret|translat|cont|video"
+    r"|presid)[^()\[\]]*)[)\]]",
     re.I,
 )
-_SAME_AS = {"a": "the witness", "answer": "a"}
+# "Spokesman" is not short for "Deputy Spokesman".
+_SECONDS = word_set("deputy vice assistant associate under shadow former")
+_OFFICE = re.compile(r"spokes\w+|commissioner|leader|chief|counsel|manager|editor|coach")
+_SAME_AS = {"a": "the witness", "answer": "a", "chair": "the chair", "chairman": "the chairman"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +126,8 @@ def parse_name(written: str) -> Name | None:
     first, last = words[0].casefold().rstrip("."), words[-1].casefold()
     if (first in _NOT_NAMES and last not in HONORIFICS) or last in _HEADING_WORDS:
         return None
+    if last.isdigit() and first_date(written):
+        return None
     # A full stop after a whole word ends a sentence.
     if any(word[-1] == "." and len(word) > 5 and word.count(".") == 1 for word in words):
         return None
@@ -124,7 +136,8 @@ def parse_name(written: str) -> Name | None:
         len(title) / 2 if JOB.search(name.title) else 0
     ):
         return None
-    loose = words[0][0].islower() or any(
+    surname = len(words) == 2 and words[0] in ("de", "van", "von", "al")
+    loose = (words[0][0].islower() and not surname) or any(
         word[0].islower() and word not in _PARTICLES for word in words
     )
     return None if loose and len(words) > 3 else Name(name.base, name.title, loose)
@@ -144,7 +157,7 @@ def merge_names(labels: Sequence[str]) -> dict[str, str]:
     turns: Counter[tuple[str, ...]] = Counter()
     for label, count in counts.items():
         turns[keys[label]] += count
-    by_word = defaultdict(list)
+    by_word, short_forms = defaultdict(list), _short_forms(keys)
     for key in turns:
         for word in set(key) - HONORIFICS:
             by_word[word].append(key)
@@ -158,6 +171,7 @@ def merge_names(labels: Sequence[str]) -> dict[str, str]:
         fuller = fuller or [
             other for other in busiest if turns[other] >= 5 * turns[key] and _is_typo(key, other)
         ]
+        fuller = fuller or short_forms[key]
         if len(fuller) == 1 and not converse(key, fuller[0]):
             same[key] = fuller[0]
         elif (standard := words_of(_SAME_AS.get(" ".join(key), ""))) in turns and standard:
@@ -196,10 +210,25 @@ def _keys(labels: list[str]) -> dict[str, tuple[str, ...]]:
     return keys
 
 
+def _short_forms(
+    keys: dict[str, tuple[str, ...]],
+) -> defaultdict[tuple[str, ...], list[tuple[str, ...]]]:
+    """Index people by their initials and by their office: "ADA OKAFOR, TREASURER"."""
+    people: defaultdict[tuple[str, ...], list[tuple[str, ...]]] = defaultdict(list)
+    for label, key in keys.items():
+        own = [word for word in key if word not in HONORIFICS]
+        for form in (("".join(word[0] for word in own),), words_of(split_name(label).title)):
+            if len(own) > 1 and key not in people[form][-2:]:
+                people[form].append(key)
+    return people
+
+
 def _is_short_for(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
     own = [word for word in short if word not in HONORIFICS]
     other = [word for word in full if word not in HONORIFICS]
     if not own or len(own[0]) < 2 or len(short) > len(full) or short == full or full[-1].isdigit():
+        return False
+    if full[-len(short) - 1 :][0] in _SECONDS and _OFFICE.fullmatch(short[-1]):
         return False
     ranks, other_ranks = set(short) & HONORIFICS, set(full) & HONORIFICS
     if own == other and ranks and ranks <= _GENDERED and other_ranks & _ALSO_MISTER:

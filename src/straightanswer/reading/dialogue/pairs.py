@@ -24,11 +24,17 @@ class Pair:
     spans: list[Span] = field(default_factory=list)
     # Each speech of the reply, and whether words were left out just before it.
     reply: list[tuple[Speech, bool]] = field(default_factory=list)
-    spoken_over: bool = False
+    # The start of the reply, where it came before the question's last words.
+    early_reply: list[Speech] = field(default_factory=list)
+    # Where in the question someone spoke over it, in words that are not in the reply.
+    cut_in_at: list[int] = field(default_factory=list)
 
     def add_to_question(self, speech: Speech) -> None:
         self.asked.append(speech)
         self.text = f"{self.text} {speech.text}".lstrip()
+        # A mark of cross-talk does not spoil a long question that was put in full.
+        if speech.spoken_over and (len(speech.text) < BRIEF or phrases.is_cut_off(speech.text)):
+            self.cut_in_at.append(len(self.text))
         self.sentences = judge(self.text)
         self.spans = question_spans(self.text, self.sentences)
 
@@ -42,24 +48,27 @@ class Pair:
         return self.reply[-1][0]
 
     @property
-    def interrupted(self) -> bool:
+    def answer_cut_short(self) -> bool:
+        """Whether the reply never reached its end. One that went on after a break is whole."""
         last = self.last_reply.text
-        # Speech-to-text marks no cuts, but a long answer that trails off was not cut short.
-        stops_short = len(last) < SHORT and phrases.is_unfinished(last)
-        return (
-            self.spoken_over
-            or phrases.is_cut_off(self.text)
-            or phrases.is_cut_off(last)
-            or (stops_short and not phrases.is_acknowledgement(last))
-            or any(speech.spoken_over for speech in self.asked)
-            or any(speech.spoken_over for speech, _ in self.reply)
-        )
+        if sum(len(speech.text) for speech, _ in self.reply) < SHORT:
+            # Speech-to-text marks no cuts, so only a short answer that just stops is taken as one.
+            stops = phrases.is_unfinished(last) and not phrases.is_acknowledgement(last)
+            return stops or phrases.is_cut_off(last) or self.last_reply.spoken_over
+        return phrases.is_cut_off(last) and not phrases.trails_away(last)
+
+    def question_cut_short(self, span: Span) -> bool:
+        """Say whether this sub-question itself, and not some other part of the turn, was cut."""
+        start, end = span
+        cut = end == len(self.text) and phrases.is_cut_off(self.text)
+        return cut or any(start < position <= end for position in self.cut_in_at)
 
     def goes_on_in(self, speech: Speech, after_gap: bool) -> bool:
         """Say whether a speech is more of this question, and not the next reporter's."""
         if speech.speaker != self.asked[-1].speaker or len(self.asked) >= _MOST_PARTS:
             return False
-        return not speech.anonymous or after_gap or phrases.resumes(speech.text)
+        carries_on = after_gap or bool(self.early_reply) or phrases.resumes(speech.text)
+        return carries_on or not speech.anonymous
 
     def is_talked_over_by(self, speech: Speech, following: Speech, answers_all: bool) -> bool:
         """Say whether a respondent's few words fall inside a question that is still being put.
@@ -70,7 +79,7 @@ class Pair:
             return False
         idle, broken = phrases.says_nothing(speech.text), phrases.is_cut_off(speech.text)
         cut, decides = phrases.is_cut_off(self.text), phrases.says_yes_or_no(speech.text)
-        if cut and phrases.resumes(following.text):
+        if phrases.is_one_sentence(self.text, following.text) and (cut or idle):
             return True
         if self.spans and cut:
             return idle and not decides
@@ -83,7 +92,7 @@ class Pair:
     def why_answer_goes_on(self, remark: "Pair", following: Speech) -> str | None:
         """Say why an asker's remark, which holds no question, does not end the answer."""
         said, last = remark.text, self.last_reply
-        cut = phrases.is_unfinished(last.text) or last.spoken_over
+        cut = phrases.is_unfinished(last.text)
         if not remark.spoken:
             thanks_back = phrases.is_courtesy(said) and phrases.is_courtesy(following.text[:20])
             calls = (
@@ -99,7 +108,7 @@ class Pair:
             return "cross-talk"
         if len(said) > SHORT or following.speaker != last.speaker:
             return None
-        if cut and not phrases.says_yes_or_no(following.text):
+        if (cut or remark.asked[0].spoken_over) and not phrases.says_yes_or_no(following.text):
             return "cross-talk"
         if phrases.is_unfinished(said) and len(said) < BRIEF:
             # If the respondent breaks off at once too, the asker is about to finish the question.
@@ -110,4 +119,10 @@ class Pair:
         # After a whole sentence the respondent speaks to that, unless they had barely begun.
         words = sum(said.count(" ", part.start, part.end) + 1 for part in remark.spoken)
         begun = len(self.reply) > 1 or len(last.text) > BRIEF
-        return "interjection" if words <= 5 or not begun else None
+        taken_up = (
+            not cut
+            and len(following.text) > BRIEF / 2
+            and phrases.takes_up_a_remark(following.text)
+        )
+        in_passing = words <= 5 and not taken_up
+        return "interjection" if in_passing or not begun else None

@@ -17,10 +17,22 @@ _ANSWERS_ITSELF = re.compile(
     r"|i(?:'ll| will) tell you|i don't think so|i think not"
 )
 _RESTATES = re.compile(
-    r"\W*(?:i mean|in other words|that is,|that is to say|or\b(?! do you also)|meaning|like,"
+    r"\W*(?:so,? )?(?:i mean|in other words|that is,|that is to say|or\b(?! do you also)"
+    r"|meaning|like,"
     r"|put (?:another way|differently)|yes or no|what i mean)"
 )
+# "When will it open? Is it imminent?": the second only suggests an answer to the first.
+_SUGGESTS_AN_ANSWER = re.compile(r"(?:is|was) it\b|is that (?:because|what you)")
+_POINTS_BACK = re.compile(
+    r"\b(?:that|this)(?: an?| the| not)?(?: \w+){0,2}\W*$|\b(?:dis)?agree\W*$|^(?:\w+,? )?why"
+    r"(?: not)?\W*$"
+    r"|\byour (?:response|reaction)\W*$|\brespond\W*$"
+)
+_LONGEST_CONTEXT = 300
 _REPORTED = re.compile(r"\b(?:asked [A-Z]\w+|(?:he|she|they) (?:said|asked)|(?:was|s|m) like),")
+_RETOLD = re.compile(
+    r".{0,30}\b(?:(?:he|she|they|I)(?:'s| was| were)(?: just)? like|he asked [A-Z]\w+), "
+)
 _SECOND_CLAUSE = re.compile(r"[,;] (?=and (?:if (?:so|not), )?\w+)")
 _FUNCTION_WORDS = word_set(
     "about after again all also and any anything are been being but can could did does doing "
@@ -66,6 +78,7 @@ def judge(text: str, last: int = 0) -> list[Sentence]:
 def question_spans(text: str, sentences: list[Sentence]) -> list[Span]:
     """Return the sub-questions of a judged turn."""
     plain = [at for at, sentence in enumerate(sentences) if sentence.cue is Cue.ASKS]
+    plain = [at for at in plain if not _RETOLD.match(text, sentences[at].start, sentences[at].end)]
     sincere = [at for at in plain[-MAX_SUB_QUESTIONS:] if not _is_rhetorical(text, sentences, at)]
     asking = [at for at in sincere if not _is_quoted(text, sentences[at])] or sincere[-1:]
     if not asking and (tagged := _closing_tag(text, sentences)):
@@ -79,13 +92,9 @@ def question_spans(text: str, sentences: list[Sentence]) -> list[Span]:
         start, end = sentences[at].start, sentences[at].end
         said = text[start:end]
         adjacent = bool(merged) and at > 0 and merged[-1][1] == sentences[at - 1].end
-        if adjacent and (
-            _RESTATES.match(phrases.normal(said))
-            or _same_question(text[slice(*merged[-1])], said)
-            or _is_echo(said)
-        ):
+        if adjacent and _goes_with(text[slice(*merged[-1])], said):
             merged[-1] = (merged[-1][0], end)
-        elif not merged and at and _is_echo(said) and sentences[at - 1].cue is Cue.STATES:
+        elif at and _needs_context(said, sentences[at - 1]):
             merged.append((sentences[at - 1].start, end))
         elif same := next(
             (span for span in merged if _same_question(text[slice(*span)], said)), None
@@ -164,6 +173,27 @@ def _is_false_start(said: str) -> bool:
         and not content_words(said)
         and (said.count(" ") < 5 or not re.search(r"\b(?:say|think|know)\b", said))
     )
+
+
+def _goes_with(question: str, said: str) -> bool:
+    """Say whether a sentence only rewords or rounds off the question just before it."""
+    words = phrases.normal(said)
+    fragment = said[0].islower() and not question[0].islower() and not opens_as_question(said)
+    return bool(
+        fragment
+        or _RESTATES.match(words)
+        or (_asks_for(question) and _SUGGESTS_AN_ANSWER.match(words) and len(said) < 60)
+        or _same_question(question, said)
+        or _is_echo(said)
+    )
+
+
+def _needs_context(said: str, before: Sentence) -> bool:
+    """Say whether a question such as "Is that true?" means nothing without the sentence before."""
+    if before.cue not in (Cue.STATES, Cue.TOPIC) or len(said) > 45:
+        return False
+    points_back = len(content_words(said)) <= 1 and _POINTS_BACK.search(phrases.normal(said))
+    return _is_echo(said) or bool(points_back and before.end - before.start < _LONGEST_CONTEXT)
 
 
 def _is_echo(said: str) -> bool:

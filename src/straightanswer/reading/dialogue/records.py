@@ -17,6 +17,9 @@ class Line:
     location: str
     opens_paragraph: bool = True
     heading: bool = False
+    # The words in bold type that it starts with.
+    bold: str = ""
+    after_the_end: bool = False
 
 
 @dataclass(slots=True)

@@ -1,7 +1,5 @@
 """Tell askers, respondents and chairs apart, by their labels and by what they do."""
 
-import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,30 +7,12 @@ from typing import NamedTuple
 
 from straightanswer.reading.dialogue import phrases
 from straightanswer.reading.dialogue.cues import YOU, Cue
-from straightanswer.reading.dialogue.names import HONORIFICS, split_name, words_of
 from straightanswer.reading.dialogue.questions import judge
 from straightanswer.reading.dialogue.records import Role
 from straightanswer.reading.dialogue.speeches import Speech
+from straightanswer.reading.dialogue.stated import is_executive, names_next, stated_roles
+from straightanswer.reading.dialogue.unnamed import RESPONDENT
 
-_NAMED_ROLES: dict[Role, re.Pattern[str]] = {
-    "chair": re.compile(
-        r"(?:conference )?operator|(?:the|mr|madam) (?:\w+ ){0,2}speaker"
-        r"|(?:some|an|several) hon members?"
-        r"|(?:the )?(?:videographer|court reporter|clerk|bailiff|announcer|interpreter)"
-        r"|the reporter"
-    ),
-    "asker": re.compile(
-        r"q|(?:question(?:er)?|journalist|reporter|interviewer|host|presenter)(?: \d+)?"
-    ),
-    "respondent": re.compile(
-        r"answer|(?:the )?(?:witness|deponent|interviewee|respondent|guest)(?: \d+)?"
-    ),
-}
-_ASKING_JOB = re.compile(
-    r"\b(?:host|anchor|research division|equity research)\b|(?<!\w )\banalysts?\b|research analyst",
-    re.I,
-)
-_ANSWERING_JOB = re.compile(r"\b(?:chief \w+ officer|ceo|cfo|coo|cto)\b", re.I)
 # A reply counts by its length, up to this many characters.
 _FULL_REPLY = 400
 _TAIL = 450
@@ -82,7 +62,10 @@ def find_roles(
     speeches: Sequence[Speech], labels: Mapping[str, list[str]], chosen: Mapping[str, Role]
 ) -> Cast:
     """Give each speaker a role. `chosen` holds the user's own choices, which always win."""
-    people = _stated_roles(speeches, labels)
+    people = {
+        name: _Conduct(role, executive=is_executive(labels[name]))
+        for name, role in stated_roles(speeches, labels).items()
+    }
     for name in chosen.keys() & people.keys():
         people[name].stated = chosen[name]
     heard = _observe(speeches, people)
@@ -125,34 +108,13 @@ def find_roles(
     return Cast(roles, frozenset(may_ask), frozenset(interviewers), () if named else in_doubt)
 
 
-def _stated_roles(
-    speeches: Sequence[Speech], labels: Mapping[str, list[str]]
-) -> dict[str, _Conduct]:
-    people: dict[str, _Conduct] = defaultdict(_Conduct)
-    for speech in speeches:
-        person = people[speech.speaker]
-        person.stated = person.stated or speech.first.role
-    has_q = any("Q" in labels[name] for name in people)
-    for name, person in people.items():
-        words = " ".join(words_of(name))
-        titles = " ".join(split_name(label).title for label in labels[name])
-        named = next(
-            (role for role, pattern in _NAMED_ROLES.items() if pattern.fullmatch(words)), None
-        )
-        person.executive = bool(_ANSWERING_JOB.search(titles))
-        if named == "chair" or not person.stated:
-            person.stated = named or ("respondent" if words == "a" and has_q else None)
-        if not person.stated and _ASKING_JOB.search(titles) and not person.executive:
-            person.stated = "asker"
-    return dict(people)
-
-
 def _observe(speeches: Sequence[Speech], people: dict[str, _Conduct]) -> list[_Heard]:
     """Note how each speech ends, and return those that are not the chair's."""
-    heard = []
+    heard: list[_Heard] = []
     for speech in speeches:
         person = people[speech.speaker]
         asks, presides = _ending(speech.text)
+        presides = presides and not (heard and heard[-1].asks and _answers_first(speech.text))
         person.turns += 1
         person.full_turns += asks or (
             len(speech.text) > 30 and not presides and not phrases.is_cut_off(speech.text)
@@ -161,13 +123,23 @@ def _observe(speeches: Sequence[Speech], people: dict[str, _Conduct]) -> list[_H
         person.questions += asks
         person.ever_asks |= asks or "?" in speech.text
         person.presiding += presides
-        if person.stated != "chair":
+        # A question that is handed straight on is answered by whoever speaks next.
+        passes = (
+            len(speech.text) < 80 and heard and heard[-1].asks and phrases.hands_over(speech.text)
+        )
+        if person.stated != "chair" and not passes:
             heard.append(
                 _Heard(
                     speech, person, (asks or person.stated == "asker") and not presides, presides
                 )
             )
     return heard
+
+
+def _answers_first(text: str) -> bool:
+    """Say whether a speech that sounds like a chair's is a reply: "Yes, Senator."."""
+    first = phrases.sentences(text)[0]
+    return phrases.says_yes_or_no(first) or (len(first) > 80 and not phrases.holds_procedure(first))
 
 
 def _weigh_replies(heard: list[_Heard]) -> list[tuple[_Conduct, _Conduct, float]]:
@@ -178,7 +150,7 @@ def _weigh_replies(heard: list[_Heard]) -> list[tuple[_Conduct, _Conduct, float]
         called = (
             question.speech.text.endswith("?")
             and not reply.asks
-            and _names(question.speech, reply.speech)
+            and names_next(question.speech, reply.speech)
         )
         if not (question.asks or called) or replier is asker or reply.presides:
             continue
@@ -204,20 +176,12 @@ def _tally(people: dict[str, _Conduct], replies: list[tuple[_Conduct, _Conduct, 
 def _note_additions(heard: list[_Heard]) -> None:
     """On a panel, some only ever add to a colleague's answer."""
     for before, now, after in zip(heard, heard[1:], [*heard[2:], None], strict=False):
-        if now.asks or now.presides or len(now.speech.text) < 150:
+        if now.asks or now.presides or len(now.speech.text) < 100:
             continue
-        invited = now.person.executive or _names(before.speech, now.speech)
+        invited = now.person.executive or names_next(before.speech, now.speech)
         answered = after is not None and after.person.answering_share > 0.5
         if before.person.answering_share > 0.5 and (now.person.executive or not answered):
             now.person.added += 2 if invited else 1
-
-
-def _names(speech: Speech, following: Speech) -> bool:
-    """Say whether a speech ends by naming whoever speaks next."""
-    name = (
-        {word for word in words_of(following.speaker) if len(word) > 2} - HONORIFICS - {"speaker"}
-    )
-    return not name.isdisjoint(words_of(speech.text[-60:]))
 
 
 def _ending(text: str) -> tuple[bool, bool]:
@@ -226,7 +190,9 @@ def _ending(text: str) -> tuple[bool, bool]:
     for distance, sentence in enumerate(reversed(judge(tail, last=4))):
         said = tail[sentence.start : sentence.end]
         asks = sentence.cue is Cue.ASKS or (sentence.cue is Cue.HINT and distance == 0)
-        if asks and not phrases.is_bare_name(said) and not said.endswith(('?"', "?”")):
+        if asks and phrases.hands_over(said):
+            return False, False
+        if asks and not phrases.calls_by_name(said) and not said.endswith(('?"', "?”")):
             if len(tail) - sentence.end < 100 or len(text) < 300 or YOU.search(said):
                 return True, False
         elif sentence.cue is Cue.TAG and distance == 0 and len(text) < 250:
@@ -245,18 +211,21 @@ def _respondents(people: dict[str, _Conduct]) -> set[str]:
     stated = {name for name, person in people.items() if person.stated == "respondent"}
     open_roles = {name: person for name, person in people.items() if not person.stated}
     # Where the source names who answers, the others who speak up are counsel or staff.
-    named_answers = sum(people[name].answered for name in stated)
+    named_answers = sum(people[name].answered for name in stated - {RESPONDENT})
     if named_answers > 3 * sum(person.answered for person in open_roles.values()):
         return stated | {name for name, person in open_roles.items() if person.executive}
+    asked = sum(person.asked for person in people.values())
+    floor_asks = sum(person.asked for person in people.values() if person.stated) > 0.9 * asked
     found = {
         name
         for name, person in open_roles.items()
         if (
             person.answering_share > 0.5
             and (person.answered > 0.3 or person.characters > _FULL_REPLY)
-            and person.presiding <= max(2 * person.answered, person.turns / 3)
+            and person.presiding <= max(3 * person.answered, person.turns / 3)
         )
         or ((person.added > 1 or person.executive) and not person.asked)
+        or (not (person.ever_asks or person.presiding) and _only_replies(person, floor_asks))
     }
     if not (found or stated) and any(person.answered for person in open_roles.values()):
         found = {
@@ -266,6 +235,13 @@ def _respondents(people: dict[str, _Conduct]) -> set[str]:
             )
         }
     return stated | found
+
+
+def _only_replies(person: _Conduct, floor_asks: bool) -> bool:
+    """Say whether a quiet member of a panel has shown enough. With `floor_asks`, all the questions
+    come from people labelled as asking, so anyone else who adds to an answer is on the platform.
+    """
+    return bool(person.answered and person.turns > 1) or (floor_asks and person.added > 0)
 
 
 def _in_doubt(people: dict[str, _Conduct]) -> tuple[str, ...]:

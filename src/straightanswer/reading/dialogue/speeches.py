@@ -2,28 +2,24 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from straightanswer.reading.dialogue import broadcast
+from straightanswer.reading.dialogue.furniture import remove_embedded_headers
 from straightanswer.reading.dialogue.names import merge_names
-from straightanswer.reading.dialogue.records import PAGE_FURNITURE, LeftOut, Turn
+from straightanswer.reading.dialogue.records import LeftOut, Turn
 
 # Labels that stand for whoever has the floor, so two in a row may be two people.
-_ANYONE = re.compile(r"q|question|journalist|reporter|(?:audience|unidentified|unknown)\b.*", re.I)
-_DIRECTION = re.compile(r"[(\[][^()\[\]]{1,200}[)\]]\.?")
-_CROSSTALK = re.compile(
-    r"[(\[](?:over ?talk|cross[- ]?talk|overlapping|talking over|speaking (?:over|simult)"
-    r"|simultaneous|interpos)",
-    re.I,
+_ANYONE = re.compile(
+    r"q|question|journalist|reporter|correspondent|(?:audience|unidentified|unknown)\b.*", re.I
 )
-_CLIP_STARTS = re.compile(r"[(\[](?:begin|start)\w* (?:of )?(?:video|audio|clip|tape)", re.I)
-_CLIP_ENDS = re.compile(r"[(\[]end\w* (?:of )?(?:video|audio|clip|tape)", re.I)
+_DIRECTION = re.compile(r"[(\[][^()\[\]]{1,200}[)\]]\.?")
 _RECORDING = re.compile(r"\b(?:recording|clip|archival)\b", re.I)
+# Anything shorter, like "Well, Senator?", only repeats what was asked before a clip.
+_OWN_QUESTION = 40
 _EXAMINER = re.compile(r"(?:\w+[- ])?(?:EXAMINATION |QUESTIONS )?BY (M\w{1,3}\.? .+)", re.I)
-_FULL_DATE = re.compile(r"[A-Z][a-z]{2,8} \d\d?, \d{4}")
-_STAMP = re.compile(r"FINAL|DRAFT|PRELIMINARY|CONFIDENTIAL")
-_STAMPED_HEADER = re.compile(rf"(?:[A-Z][\w’']{{1,20}} ){{3,6}}(?:{_STAMP.pattern})\b")
 
 
 @dataclass(slots=True, eq=False)
@@ -37,6 +33,7 @@ class Speech:
     locations: list[str | None] = field(default_factory=list)
     paragraphs: list[int] = field(default_factory=list)
     spoken_over: bool = False
+    after_break: bool = False
 
     @property
     def anonymous(self) -> bool:
@@ -53,18 +50,22 @@ def join_turns(
     turns: Iterable[Turn], left_out: list[LeftOut]
 ) -> tuple[list[Speech], dict[str, list[str]]]:
     """Return the speeches, and the labels that each speaker had in the source."""
-    runs, examiners = _runs(turns, left_out)
-    _remove_embedded_headers([turn for run in runs for turn in run.turns], left_out)
+    grouping = _Runs(left_out)
+    runs = grouping.read(turns)
+    remove_embedded_headers([turn for run in runs for turn in run.turns], left_out)
     names = merge_names([run.label for run in runs])
     labels = defaultdict(list)
     for label, name in names.items():
         labels[name].append(label)
-    for examiner in examiners & names.keys():
+    for examiner in names.keys() & grouping.examiners:
         labels[names[examiner]].append("Q")
     joined: list[_Run] = []
     for run in runs:
         run.label = names[run.label]
         last = joined[-1] if joined else None
+        if last and last.label == run.label and run.after_clip:
+            # A host's headlines before a clip are not put to the guest who is asked after it.
+            run.after_break |= _asks(last.turns[-3:]) and _asks(run.turns, at_least=_OWN_QUESTION)
         if last and last.label == run.label and _carries_on(last, run):
             last.turns += run.turns
             last.spoken_over |= run.spoken_over
@@ -80,49 +81,76 @@ class _Run:
     label: str
     first: Turn
     turns: list[Turn] = field(default_factory=list)
+    played: bool = False
+    after_clip: bool = False
     spoken_over: bool = False
+    after_break: bool = False
 
 
-def _runs(turns: Iterable[Turn], left_out: list[LeftOut]) -> tuple[list[_Run], set[str]]:
-    """Group turns under their labels, less stage directions and played recordings.
+class _Runs:
+    """Groups turns under their labels, less stage directions and played recordings."""
 
-    Also return the lawyers whom "Q" stands for, from headings such as "BY MS. OKAFOR:".
-    """
-    runs: list[_Run] = []
-    examiner = clip_at = None
-    examiners = set()
-    for turn in turns:
-        text, last = turn.text, runs[-1].first if runs else None
-        same = (
-            last
-            and not turn.labelled
-            and (last.speaker, last.session) == (turn.speaker, turn.session)
-        )
-        if turn.speaker and (by := _EXAMINER.fullmatch(turn.speaker)):
-            examiner = by[1]
-            examiners.add(examiner)
-        elif turn.speaker == "Q" and examiner and not same:
-            runs.append(_Run(examiner, replace(turn, role="asker")))
-        elif turn.speaker and not same:
-            runs.append(_Run(turn.speaker, turn))
-        if not turn.speaker and _DIRECTION.fullmatch(text):
-            left_out.append(LeftOut(turn.location, None, text, "stage direction"))
-            if _CLIP_STARTS.match(text):
-                clip_at = len(runs)
-            elif _CLIP_ENDS.match(text) and clip_at is not None:
-                if not _is_an_interview(runs[clip_at:]):
-                    left_out += _played(runs[clip_at:])
-                    del runs[clip_at:]
-                clip_at = None
-            elif runs and _CROSSTALK.match(text):
-                runs[-1].spoken_over = True
-        elif text and runs:
-            runs[-1].turns.append(turn)
-            runs[-1].spoken_over |= bool(_CROSSTALK.search(text))
-        elif text:
-            left_out.append(LeftOut(turn.location, None, text, "before the first speaker"))
-    left_out += _played(run for run in runs if _RECORDING.search(run.label))
-    return [run for run in runs if run.turns and not _RECORDING.search(run.label)], examiners
+    def __init__(self, left_out: list[LeftOut]) -> None:
+        self.left_out = left_out
+        self.runs: list[_Run] = []
+        # The lawyers whom "Q" stands for, from headings such as "BY MS. OKAFOR:".
+        self.examiners: list[str] = []
+        self.clip_at: int | None = None
+        # The stage direction since anyone last spoke.
+        self.direction = ""
+
+    def read(self, turns: Iterable[Turn]) -> list[_Run]:
+        for turn in turns:
+            if turn.speaker:
+                self._label(turn, turn.speaker)
+            if not turn.speaker and _DIRECTION.fullmatch(turn.text):
+                self._direction(turn)
+            elif turn.text:
+                self._words(turn)
+        self.left_out += _played(run for run in self.runs if run.played)
+        return [run for run in self.runs if run.turns and not run.played]
+
+    def _label(self, turn: Turn, label: str) -> None:
+        last = self.runs[-1].first if self.runs else None
+        if by := _EXAMINER.fullmatch(label):
+            self.examiners.append(by[1])
+        elif last and not turn.labelled and (last.speaker, last.session) == (label, turn.session):
+            return
+        elif label == "Q" and self.examiners:
+            self.runs.append(_Run(self.examiners[-1], replace(turn, role="asker")))
+        else:
+            played = broadcast.SOUNDBITE.match(self.direction) or _RECORDING.search(label)
+            run = _Run(label, turn, played=bool(played))
+            run.after_break = bool(broadcast.BREAK.match(self.direction))
+            run.after_clip = bool(broadcast.CLIP_ENDS.match(self.direction))
+            self.runs.append(run)
+            self.direction = ""
+
+    def _words(self, turn: Turn) -> None:
+        if not self.runs:
+            self.left_out.append(
+                LeftOut(turn.location, None, turn.text, "before the first speaker")
+            )
+            return
+        if broadcast.BREAK.match(self.direction):
+            self.runs.append(_Run(self.runs[-1].label, self.runs[-1].first, after_break=True))
+        self.direction = ""
+        self.runs[-1].turns.append(turn)
+        self.runs[-1].spoken_over |= bool(broadcast.CROSSTALK.search(turn.text))
+
+    def _direction(self, turn: Turn) -> None:
+        self.left_out.append(LeftOut(turn.location, None, turn.text, "stage direction"))
+        if not broadcast.BREAK.match(self.direction):
+            self.direction = turn.text
+        if broadcast.CLIP_STARTS.match(turn.text):
+            self.clip_at = len(self.runs)
+        elif broadcast.CLIP_ENDS.match(turn.text) and self.clip_at is not None:
+            if not _is_an_interview(clip := self.runs[self.clip_at :]):
+                self.left_out += _played(clip)
+                del self.runs[self.clip_at :]
+            self.clip_at = None
+        elif self.runs and broadcast.CROSSTALK.match(turn.text):
+            self.runs[-1].spoken_over = True
 
 
 def _is_an_interview(clip: list[_Run]) -> bool:
@@ -132,12 +160,17 @@ def _is_an_interview(clip: list[_Run]) -> bool:
     )
 
 
+def _asks(turns: list[Turn], at_least: int = 0) -> bool:
+    text = " ".join(turn.text for turn in turns)
+    return "?" in text and len(text) > at_least
+
+
 def _played(runs: Iterable[_Run]) -> list[LeftOut]:
     return [_speech(run).left_out("played recording") for run in runs if run.turns]
 
 
 def _carries_on(last: _Run, run: _Run) -> bool:
-    if last.first.session != run.first.session:
+    if run.after_break or last.first.session != run.first.session:
         return False
     # Captions repeat the label on every cue.
     timed = (run.first.location or "")[:1].isdigit()
@@ -145,7 +178,7 @@ def _carries_on(last: _Run, run: _Run) -> bool:
 
 
 def _speech(run: _Run) -> Speech:
-    speech = Speech(run.label, run.first, spoken_over=run.spoken_over)
+    speech = Speech(run.label, run.first, spoken_over=run.spoken_over, after_break=run.after_break)
     pieces: list[str] = []
     position = 0
     for turn in (turn for turn in run.turns if turn.text):
@@ -164,26 +197,3 @@ def _speech(run: _Run) -> Speech:
         position += len(turn.text)
     speech.text = "".join(pieces)
     return speech
-
-
-def _remove_embedded_headers(turns: list[Turn], left_out: list[LeftOut]) -> None:
-    """Remove a running header such as "Annual Press Conference FINAL" from inside sentences."""
-    endings: Counter[str] = Counter()
-    for turn in turns:
-        for found in _STAMPED_HEADER.finditer(turn.text) if _STAMP.search(turn.text) else ():
-            words = found[0].split()
-            endings.update(" ".join(words[start:]) for start in range(len(words) - 3))
-    pages = max(endings.values(), default=0)
-    if pages < 3:
-        return
-    header = max((ending for ending, count in endings.items() if count >= 0.8 * pages), key=len)
-    # The header's date and page number may have landed elsewhere in the text.
-    dates = Counter(date for turn in turns for date in _FULL_DATE.findall(turn.text))
-    parts = [header, *(date for date, count in dates.most_common(1) if count >= 0.6 * pages)]
-    pattern = re.compile(
-        rf"(?:{'|'.join(map(re.escape, parts))}|\bPage \d+ of \d+)(?: \d+ of \d+)? ?"
-    )
-    for turn in turns:
-        removed = pattern.findall(turn.text)
-        left_out += [LeftOut(turn.location, None, text.strip(), PAGE_FURNITURE) for text in removed]
-        turn.text = pattern.sub("", turn.text).strip() if removed else turn.text

@@ -1,23 +1,16 @@
 """From lines to turns, setting aside cover pages, headings and whatever follows the end."""
 
 import re
-from dataclasses import replace
 
+from straightanswer.reading.dialogue.broadcast import cues_on_their_own_lines
+from straightanswer.reading.dialogue.furniture import is_the_end, listed_roles, without_furniture
 from straightanswer.reading.dialogue.habits import accepted_labels, after_sentence
-from straightanswer.reading.dialogue.labels import is_title, without_time
-from straightanswer.reading.dialogue.records import PAGE_FURNITURE, Document, LeftOut, Line, Turn
+from straightanswer.reading.dialogue.labels import Label, is_title, without_time
+from straightanswer.reading.dialogue.records import Document, LeftOut, Line, Turn
 from straightanswer.reading.dialogue.runs import split_run_on_lines
 from straightanswer.reading.dialogue.times import clock, first_date, seconds_in
+from straightanswer.reading.dialogue.unnamed import label_unnamed_turns
 
-_PAGE_MARK = re.compile(r"(?:Page )?\d+ of \d+|Page \d+|\[\[Page \w+\]\]|\W+", re.I)
-_THE_END = re.compile(
-    r"END(?:S|\b[\d: .APMECDST]*| OF TRANSCRIPT)|Ends\.?|\[ends?\]|# ?# ?#"
-    r"|\d\d?:\d\d [AP]\.M\. \w{2,4}"
-    r"|[\[(](?:Whereupon|The \w+(?: \w+)? (?:was )?(?:concluded|adjourned|ended)).*"
-    r"|(?:Copyright|©) ?(?:©|\(c\))? ?\d{4}.*|(?:NOTE|Note): The President.*|Duration: \d+ minutes"
-    r"|Disclaimer:?|DISCLAIMER:?|.{2,60} stopped transcription|Transcribed by \S+"
-)
-_SHORT_LINE = 400
 _ANNOUNCES_STATEMENT = re.compile(r"(?:opening |prepared )?statements? of", re.I)
 _DATE_OF_THE_COPY = re.compile(
     r"(?:last )?(?:scraped|retrieved|accessed|updated|modified|downloaded|printed|transcribed)",
@@ -27,7 +20,9 @@ _DATE_OF_THE_COPY = re.compile(
 
 def find_turns(document: Document) -> None:
     """Turn the document's lines into its turns, and account for the lines that are not speech."""
-    lines = _without_page_marks(split_run_on_lines(document.lines), document.left_out)
+    lines = label_unnamed_turns(document.lines, document.notes)
+    lines = without_furniture(split_run_on_lines(cues_on_their_own_lines(lines)), document.left_out)
+    roster = listed_roles(lines)
     labels = accepted_labels(lines)
     has_lower_case = any(not line.text.isupper() for line in lines[len(lines) // 2 :][:50])
     turns = document.turns
@@ -42,12 +37,11 @@ def find_turns(document: Document) -> None:
             and outside == "after the end"
             and not lettered
         )
-        if label and not written:
+        if label and not (written or line.after_the_end):
             lettered |= label.style == "letter"
             time, prepared = label.time, bool(heading and _ANNOUNCES_STATEMENT.match(heading))
-            turn = Turn(
-                label.written, label.rest, _place(line, time), section=section, role=label.role
-            )
+            role = label.role or roster.get(label.name.words)
+            turn = Turn(label.written, label.rest, _place(line, time), section=section, role=role)
             turn.labelled, turn.opens_paragraph, turn.prepared = True, True, prepared
             turns.append(turn)
             outside = heading = None
@@ -63,13 +57,13 @@ def find_turns(document: Document) -> None:
         elif titles_left and not before_label and is_title(text) and (" " in text or len(text) > 3):
             turns[-1].speaker = f"{turns[-1].speaker} -- {text}"
             titles_left -= 1
-        elif outside or (len(text) < _SHORT_LINE and _THE_END.fullmatch(text.strip("*- "))):
+        elif outside or is_the_end(line):
             outside = outside or "after the end"
             if not (turns or document.date or _DATE_OF_THE_COPY.match(text)):
                 document.date = first_date(text[:500])
             document.left_out.append(LeftOut(line.location, None, line.text, outside))
         elif _is_heading(
-            line, has_lower_case, before_label, bool(heading) or after_sentence(lines, at)
+            line, has_lower_case, before_label, bool(heading) or _after_speech(lines, labels, at)
         ):
             document.left_out.append(LeftOut(line.location, None, text, "heading"))
             heading = heading or text.rstrip(":")
@@ -79,25 +73,10 @@ def find_turns(document: Document) -> None:
             turns.append(Turn(None, text, _place(line, time), opens_paragraph=line.opens_paragraph))
 
 
-def _without_page_marks(lines: list[Line], left_out: list[LeftOut]) -> list[Line]:
-    """Drop page numbers and rules, and mend a stage direction that was wrapped."""
-    kept: list[Line] = []
-    for line in lines:
-        text = line.text
-        if len(text) < _SHORT_LINE and _PAGE_MARK.fullmatch(text) and not _THE_END.fullmatch(text):
-            if any(map(str.isalnum, text)):
-                left_out.append(LeftOut(line.location, None, text, PAGE_FURNITURE))
-        elif (
-            kept and _leaves_direction_open(kept[-1].text) and text.rstrip(".").endswith((")", "]"))
-        ):
-            kept[-1] = replace(kept[-1], text=f"{kept[-1].text} {text}")
-        else:
-            kept.append(line)
-    return kept
-
-
-def _leaves_direction_open(text: str) -> bool:
-    return text[0] in "([" and ")" not in text and "]" not in text
+def _after_speech(lines: list[Line], labels: list[Label | None], at: int) -> bool:
+    """Say whether a line follows a finished sentence. Straight under a label, it is speech."""
+    above = labels[at - 1]
+    return after_sentence(lines, at) and not (above and not above.rest)
 
 
 def _place(line: Line, time: str | None) -> str:
@@ -117,4 +96,10 @@ def _is_heading(line: Line, has_lower_case: bool, before_label: bool, placed: bo
             and len(text) > 3
             and (line.opens_paragraph or before_label or (" " in text and len(text) > 20))
         )
-    return before_label and line.opens_paragraph and len(text) < 90 and text[-1] not in ".,"
+    return (
+        before_label
+        and line.opens_paragraph
+        and len(text) < 90
+        and text[-1] not in ".,"
+        and not text.split()[-1].islower()
+    )

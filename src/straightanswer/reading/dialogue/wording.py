@@ -24,7 +24,8 @@ _FILLER = r"(?:(?:just|you know|like|kind of|exactly),? )?"
 OPENING = re.compile(
     r"\W{0,6}(?:(?:and|but|so|or|well|now|then|okay|ok|all right|alright|right|yeah|yes|no|oh|um|uh"
     r"|just|also|first|firstly|second|secondly|finally|lastly|maybe|perhaps|please|sir|sorry|again"
-    r"|quickly|like|actually|i mean|i guess|you know|(?:mr|madam|mrs|ms|dr)\.? \w+|prime minister)"
+    r"|if so|if not|quickly|like|actually|i mean|i guess|you know|(?:mr|madam|mrs|ms|dr)\.? \w+"
+    r"|prime minister)"
     r"\b[ ,:—–-]*){0,8}"
 )
 
@@ -69,6 +70,9 @@ REQUEST = any_of(
     rf"\b(?:let me|like to|want to|going to) ask [\w. ]{{2,50}} to (?:each |both )?{_SPEAK}\b",
     r"^\W*to ask (?:the|h\w\w majesty)",
     r"^if (?:he|she) will\b",
+    rf"^i (?:hope|trust) (?:that )?{_MINISTER}[\w. ]{{0,20}} (?:will|can)\b",
+    r"\b(?:colou?r|detail|update|thoughts)s?\b.{0,80}would be (?:\w+ )?"
+    r"(?:helpful|great|appreciated)",
     rf"\bi (?:urge|ask|call on|invite|press) (?:{_MINISTER}|him|her)\b",
 )
 
@@ -98,12 +102,24 @@ EMBEDDED = any_of(
     rf"\b(?:{_WH}|whether|if (?!i (?:may|can|could|might))\w+)\b",
     rf"[,:;—–-] ?{_AUX} \w",
     r"\bask (?:you|him|her|the \w+(?: \w+)?) to\b",
+    rf"\bask [\w. ]{{2,50}} to (?:each |both )?{_SPEAK}\b",
     r"\bask (?:you )?(?:for|your)\b",
+)
+
+# "May I congratulate…?", "Can I just say…?": statements, however long, made politely.
+POLITE_STATEMENT = re.compile(
+    r"(?:can|could|may|might) i (?:(?:just|also|first|too|now) ){0,2}"
+    r"(?:(?:take this opportunity to|begin by|start by) )?"
+    r"(?:congratulat|thank|welcom|pay(?:ing)? tribute|associat|warn you|add my)"
+)
+ASKS_TOO = re.compile(
+    rf"\b(?:ask|urge|press|invite)|[,;—–] ?(?:and |but )?(?:{_AUX} {_SUBJECT}|what|why|how)\b"
 )
 
 # Whole sentences that look like questions and ask nothing of substance.
 _IDLE = any_of(
     r"how are you(?: doing)?(?: \w+| this \w+)?|how's it going|how are things",
+    r"operator, .*",
     r"hello|good (?:morning|afternoon|evening)\b.{0,20}",
     r"(?:can|could|do) (?:you|everyone|everybody)(?: all| guys)? (?:hear|see) (?:me|us|my screen)"
     r"(?: \w+)?",
@@ -112,7 +128,8 @@ _IDLE = any_of(
     r"will .{3,40} give way|may i|can i|shall we",
     r"why don't (?:we|i) (?:go|start|begin|take|move|turn)\b.*",
     r"you know|(?:you know|guess) what|(?:you )?know what i mean|(?:know )?what i'm saying",
-    r"who knows|what am i missing|(?:does|did) that make sense|where was i",
+    r"why do i (?:ask|say that)|who knows|what am i missing|(?:does|did) that make sense"
+    r"|where was i",
     r"what else|any(?:one|body|thing) else|(?:any )?(?:other|more|further) questions",
     r"(?:is there )?anything else (?:from|on that)\b.*",
 )

@@ -16,6 +16,7 @@ _INLINE = word_set(
     "time tt u wbr"
 )
 _HEADINGS = word_set("h1 h2 h3 h4 h5 h6")
+_BOLD = word_set("b strong")
 _UNSEEN = word_set("script style template noscript svg iframe select")
 _CLUTTER_TAGS = word_set("nav aside footer button figure")
 _CLUTTER_CLASS = re.compile(
@@ -50,7 +51,9 @@ class _Walker:
         self.document = Document()
         self.pieces: list[str] = []
         self.line = self.first_line = 1
-        self.headings = 0
+        self.headings = self.bolds = 0
+        # How many of the pieces, from the first, are in bold type.
+        self.bold_pieces = 0
         self.size = len(_text_of(root))
 
     def read(self) -> Document:
@@ -64,6 +67,7 @@ class _Walker:
                 if tag not in _INLINE:
                     self._end_block()
                 self.headings += tag in _HEADINGS
+                self.bolds += tag in _BOLD
                 if self._take_whole(tag, element):
                     walk.skip_subtree()
                     continue
@@ -75,6 +79,7 @@ class _Walker:
                 if tag not in _INLINE:
                     self._end_block()
                 self.headings -= tag in _HEADINGS
+                self.bolds -= tag in _BOLD
                 self._add(element.tail)
         self._end_block()
         self._number_crowded_lines()
@@ -118,14 +123,19 @@ class _Walker:
         if not self.pieces and (words := text.lstrip()):
             self.first_line = self.line + text.count("\n", 0, len(text) - len(words))
         if self.pieces or not text.isspace():
+            self.bold_pieces += self.bold_pieces == len(self.pieces) and (
+                self.bolds > 0 or text.isspace()
+            )
             self.pieces.append(text)
         self.line += text.count("\n")
 
     def _end_block(self) -> None:
         if self.pieces and (text := plain("".join(self.pieces))):
             location = f"line {self.first_line + self.offset}"
-            self.document.lines.append(Line(text, location, heading=self.headings > 0))
+            bold = plain("".join(self.pieces[: self.bold_pieces]))
+            self.document.lines.append(Line(text, location, heading=self.headings > 0, bold=bold))
         self.pieces.clear()
+        self.bold_pieces = 0
 
     def _number_crowded_lines(self) -> None:
         """Tell apart the paragraphs of a page that was saved as one long line."""

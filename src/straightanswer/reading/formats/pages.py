@@ -22,6 +22,7 @@ class Row:
     text: str
     location: str
     heading: bool = False
+    bold: str = ""
     printed_number: int | None = None
 
 

@@ -18,6 +18,7 @@ _INLINE_MARK = re.compile(
     r"|\*{2,3}|(?<![\w*])[*_]{1,2}(?=[^\s*_])|(?<=[^\s*_])[*_]{1,2}(?![\w*])|\\$"
 )
 _BOLD_NAME = re.compile(r"^\*\*([A-Z][\w .'’-]{0,38}\w)\*\* (?=[A-Z])")
+_BOLD_START = re.compile(r"(\*\*|__).{1,3000}?\1")
 _WIDEST_WRAP = 130
 
 
@@ -49,10 +50,17 @@ def read_markdown(text: str) -> Document:
             if "|" in block[0]:
                 line = line.rstrip("| ").replace(" | ", "\t", 1)
         line = _BOLD_NAME.sub(r"\1: ", line)
-        line = _INLINE_MARK.sub(lambda mark: mark["escaped"] or mark["link"] or "", line)
-        rows.append(Row(html.unescape(line), f"line {number}", bool(block and block[1])))
+        bold = _BOLD_START.match(line)
+        heading = bool(block and block[1])
+        rows.append(
+            Row(_unmarked(line), f"line {number}", heading, _unmarked(bold[0]) if bold else "")
+        )
     document.lines = to_lines(rows)
     return document
+
+
+def _unmarked(text: str) -> str:
+    return html.unescape(_INLINE_MARK.sub(lambda mark: mark["escaped"] or mark["link"] or "", text))
 
 
 def split_lines(text: str) -> list[str]:
@@ -88,6 +96,6 @@ def to_lines(rows: Sequence[Row]) -> list[Line]:
         indent = len(row.text) - len(row.text.lstrip())
         if text:
             opens = not wrapped or last_width < width / 2 or indent > last_indent + 1
-            lines.append(Line(text, row.location, opens, row.heading))
+            lines.append(Line(text, row.location, opens, row.heading, plain(row.bold)))
         last_width, last_indent = len(text), indent
     return lines

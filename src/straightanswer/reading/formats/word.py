@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from typing import Any
 
 from straightanswer.core.errors import InputError
 from straightanswer.reading.dialogue.records import Document, Line
@@ -45,10 +46,11 @@ def read_word(data: bytes) -> Document:
     lines = []
     for number, paragraph in enumerate(body.iter(f"{_W}p"), 1):
         pieces: list[str] = []
-        first_page = page
+        first_page, bold_pieces = page, 0
         for run in paragraph.iter(f"{_W}r"):
             if next(run.iterancestors(f"{_W}p")) is not paragraph:
                 continue
+            all_bold = bold_pieces == len(pieces) and _is_bold(run)
             for part in run:
                 page += part.tag == _PAGE_BREAK
                 if not any(pieces):
@@ -56,8 +58,17 @@ def read_word(data: bytes) -> Document:
                 pieces.append(
                     part.text or "" if part.tag == f"{_W}t" else _CHARACTERS.get(part.tag, "")
                 )
+            if all_bold:
+                bold_pieces = len(pieces)
         location = f"page {first_page}, paragraph {number}" if page else f"paragraph {number}"
         heading = (paragraph.style or "").startswith(("Heading", "Title"))
         texts = map(plain_line, "".join(pieces).split("\n"))
-        lines += [Line(text, location, heading=heading) for text in texts if text]
+        bold = plain_line("".join(pieces[:bold_pieces]))
+        lines += [Line(text, location, heading=heading, bold=bold) for text in texts if text]
     return Document(lines=lines)
+
+
+def _is_bold(run: Any) -> bool:
+    """A run with no words, such as a space between two bold ones, counts as bold."""
+    mark = run.find(f"{_W}rPr/{_W}b")
+    return not run.text.strip() or (mark is not None and mark.get(f"{_W}val") not in ("0", "false"))
