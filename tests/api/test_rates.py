@@ -70,6 +70,8 @@ def test_facts_join_by_speaker_and_date(archive, tmp_path):
     found = rates(archive, "party", join=parties, dates="day-first")
     assert {g.key[0]: g.n for g in found.groups} == {"Blue": 100, "Green": 100, "(unmatched)": 10}
     assert found.unmatched == {"$Kim$ (not in the table)": 10}
+    parties.write_text("speaker,party,from,to\nLee,Green,,01/06/2020\nLee,Blue,31/12/2020,\n")
+    assert rates(archive, "party", join=parties).unmatched == found.unmatched
     parties.write_text("speaker,party\nLee,Green\nLee,Blue\n")
     assert rates(archive, "party", join=parties).unmatched["Lee (several rows match)"] == 200
 

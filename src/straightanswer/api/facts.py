@@ -10,7 +10,7 @@ from typing import Any, Literal
 from straightanswer.core.errors import InputError
 from straightanswer.core.result import Result
 from straightanswer.core.taxonomy import label_key
-from straightanswer.reading.dates import AmbiguousDate, DateOrder, period
+from straightanswer.reading.dates import AmbiguousDate, DateOrder, order_shown, period
 from straightanswer.reading.tables.cells import as_text
 from straightanswer.reading.tables.rows import having, read_rows
 from straightanswer.report.text import counted
@@ -39,11 +39,13 @@ class Facts:
         self.columns: dict[str, None] = {}
         self.unmatched: Counter[str] = Counter()
         names, ids = (role, "speaker", "name"), (f"{role}_id", "speaker_id", "person_id")
-        for place, cells in read_rows(table, having(*names, *ids)):
+        rows = list(read_rows(table, having(*names, *ids)))
+        spans = [(_take(cells, _FROM), _take(cells, _TO)) for _, cells in rows]
+        order = order_shown(text for span in spans for text in span) or order
+        for (place, cells), (start, end) in zip(rows, spans, strict=True):
             name, speaker_id = _take(cells, names), _take(cells, ids)
             if not name and not speaker_id:
                 raise InputError(f"{table}, {place}: no 'speaker' or 'speaker_id' to join by.")
-            start, end = _take(cells, _FROM), _take(cells, _TO)
             where = f"{table}, {place}"
             term = _Term(
                 read_period(start, order, where)[0] if start else date.min,

@@ -1,6 +1,7 @@
 """Dates as people write them."""
 
 import re
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 from typing import Literal
@@ -16,6 +17,15 @@ _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 class AmbiguousDate(ValueError):
     """Day and month could be either way round."""
+
+
+def order_shown(texts: Iterable[str]) -> DateOrder | None:
+    """Return the order that one table's dates show, as 30/06/2020 does, if they show just one."""
+    pairs = [(int(m[1]), int(m[2])) for m in map(_DAY_OR_MONTH_FIRST.match, texts) if m]
+    day_first, month_first = (any(pair[place] > 12 for pair in pairs) for place in (0, 1))
+    if day_first == month_first:
+        return None
+    return "day-first" if day_first else "month-first"
 
 
 @lru_cache(maxsize=16_384)
