@@ -98,3 +98,10 @@ def test_a_stored_run(gold, capsys):
     assert "n = 4" in capsys.readouterr().out
     with pytest.raises(InputError, match="No run"):
         score("other")
+
+
+def test_only_a_failure_status_voids_a_label(tmp_path, gold):
+    statuses = ["OK.", "checked", "Failed", None]
+    rows = [{"evasion": a, "status": b} for a, b in zip(LABELS, statuses, strict=True)]
+    write_rows(rows, tmp_path / "mine.csv")
+    assert score(tmp_path / "mine.csv", gold).evasion.accuracy == 0.75

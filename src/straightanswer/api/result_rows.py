@@ -27,6 +27,8 @@ TaxonomyGiven = str | Path | Taxonomy | None
 
 HAS_PREDICTIONS = having("clarity", "evasion", "prediction")
 _ROW_FIELDS = frozenset(ROW_FIELDS)
+# Any other status, such as a user's own "checked", leaves a row its labels.
+_UNLABELLED = ("failed", "pending", "error")
 
 
 def labelled_items(table: str | Path | Source, is_header: IsHeader) -> Iterator[Item]:
@@ -85,7 +87,7 @@ def model_verdict(item: Item, taxonomy: Taxonomy) -> Verdict:
     cells = keyed(item)
     if cells.get("labelledby") == "person":
         given = cells.get("modelclarity"), cells.get("modelevasion")
-    elif as_text(cells.get("status")).lower() not in ("", "ok"):
+    elif label_key(as_text(cells.get("status"))) in _UNLABELLED:
         given = None, None
     else:
         given = cells.get("clarity"), cells.get("evasion") or cells.get("prediction")
