@@ -100,6 +100,21 @@ def test_a_correction_survives_a_restart_and_a_relabelling(browser):
     assert (example["evasion_label"], example["reviewer"]) == ("Clarification", "Dana Reyes")
 
 
+def test_roles_can_be_fixed_when_no_question_is_found(browser):
+    text = "THE PRESIDENT: Will the fare rise in April?\n\nREPORTER: It will rise by forty pence."
+    with served() as address, watched_page(browser) as page:
+        page.goto(address)
+        page.fill("#text", text)
+        page.get_by_role("button", name="Read the text").click()
+        expect(page.locator("#notes")).to_contain_text("set the roles")
+        expect(page.locator("#start")).to_be_disabled()
+        page.get_by_label("Role of THE PRESIDENT").select_option("asker")
+        expect(page.locator("#working")).to_be_empty()
+        page.get_by_label("Role of REPORTER").select_option("respondent")
+        expect(page.locator("#first-questions")).to_contain_text("THE PRESIDENT to REPORTER")
+        expect(page.locator("#start")).to_be_enabled()
+
+
 def test_script_tags_run_on_no_page_even_without_the_content_policy(browser):
     hostile = TRANSCRIPT.replace("in April", f"in April {ATTACK}").replace("fuel", ATTACK)
     with served("--reviewer", ATTACK) as address, watched_page(browser, bypass_csp=True) as page:

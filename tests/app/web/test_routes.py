@@ -173,3 +173,10 @@ def test_a_bad_upload_is_explained(client, upload, cause):
     reply = client.post("/api/read", json=upload)
     assert reply.is_client_error
     assert cause in reply.json()["detail"]
+
+
+def test_speakers_without_questions_are_shown_but_not_labelled(client):
+    talk = {"text": "ADA VOSS: The pier is open.\n\nBEN OKORO: The ferry runs again.\n"}
+    found = client.post("/api/read", json=talk).json()
+    assert (found["questions"], len(found["speakers"])) == (0, 2)
+    assert "No question" in client.post("/api/jobs", json=talk).json()["detail"]

@@ -53,8 +53,10 @@ def start_job(
 ) -> JobStatus:
     """Label an upload. Its results are then under `/api/runs/{run}`."""
     chunk_items = None if workspace.offer(upload.method).remote else LOCAL_CHUNK_ITEMS
+    if not (found := preview(upload)).questions:
+        raise HTTPException(400, " ".join(found.notes))
     labelling = Labelling(upload.source(), chunk_items=chunk_items, **_options(upload, workspace))
-    job = BackgroundJob(labelling, preview(upload).questions)
+    job = BackgroundJob(labelling, found.questions)
     ended = workspace.jobs.start(job)
     if wait:
         ended.result()

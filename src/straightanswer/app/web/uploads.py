@@ -11,11 +11,12 @@ from straightanswer.app.web.workspace import LOCAL
 from straightanswer.core.errors import InputError
 from straightanswer.core.exchange import Item
 from straightanswer.reading.inputs import ReadOptions, Source, read_parts
-from straightanswer.reading.transcript import Speaker
+from straightanswer.reading.transcript import NoQuestions, Speaker
 from straightanswer.report.text import one_line
 
 FIRST_QUESTIONS = 5
 MOST_NOTES = 20
+CHECK_ROLES = "No question with an answer was found. If one speaker is questioned, set the roles."
 
 
 class Upload(BaseModel):
@@ -65,6 +66,7 @@ class Preview(BaseModel):
 
 
 def preview(upload: Upload) -> Preview:
+    """Speakers without questions are no error here: changing their roles may be the cure."""
     options = ReadOptions(respondents=tuple(upload.respondents), askers=tuple(upload.askers))
     found = Preview()
     problems: list[InputError] = []
@@ -81,6 +83,8 @@ def preview(upload: Upload) -> Preview:
             asked = Asked(one.asker, one.respondent, one_line(one.sub_question, 200))
             found.first_questions.append(asked)
     if not found.questions:
+        if problems and isinstance(problems[0], NoQuestions):
+            return Preview(speakers=list(problems[0].speakers), notes=[CHECK_ROLES])
         raise problems[0] if problems else InputError(f"{upload.name}: no questions were found.")
     found.speakers = sorted(speakers.values(), key=lambda speaker: -speaker.turns)
     found.notes = [*(f"Not read: {problem}" for problem in problems), *found.notes][:MOST_NOTES]

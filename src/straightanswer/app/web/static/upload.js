@@ -31,7 +31,8 @@ async function read(isNew) {
   if (isNew) byId("found").hidden = true;
   try {
     const found = await callApi("POST", "/api/read", request());
-    const cost = chosenMethod().hasAttribute("data-remote") && (await callApi("POST", "/api/estimate", request()));
+    const isPaid = found.questions && chosenMethod().hasAttribute("data-remote");
+    const cost = isPaid && (await callApi("POST", "/api/estimate", request()));
     if (mine !== latestRead) return;
     showFound(found, isNew);
     if (cost) {
@@ -39,7 +40,7 @@ async function read(isNew) {
         ? `Expected: ${cost.expected}.\nIf every reply were as long as allowed: ${cost.at_most}.`
         : "No new calls are needed, so this is free.";
     }
-    byId("start").disabled = false;
+    byId("start").disabled = !found.questions;
   } catch (error) {
     if (mine === latestRead) complain(error.message);
   } finally {
@@ -53,6 +54,7 @@ function showFound(found, isNew) {
   byId("found-heading").textContent = `${found.questions.toLocaleString("en")} ${noun} in ${upload.name}`;
   byId("roles").hidden = !found.speakers.length;
   byId("speakers").replaceChildren(...found.speakers.map(speakerRow));
+  byId("first-heading").hidden = !found.questions;
   byId("first-questions").replaceChildren(
     ...found.first_questions.map((asked) =>
       listItem(asked.sub_question, [asked.asker, asked.respondent].filter(Boolean).join(" to ")),
