@@ -105,3 +105,10 @@ def test_only_a_failure_status_voids_a_label(tmp_path, gold):
     rows = [{"evasion": a, "status": b} for a, b in zip(LABELS, statuses, strict=True)]
     write_rows(rows, tmp_path / "mine.csv")
     assert score(tmp_path / "mine.csv", gold).evasion.accuracy == 0.75
+
+
+def test_a_bad_label_is_placed_in_the_results_file_not_the_transcript(tmp_path, gold):
+    rows = [{"source": "talk.txt", "location": "line 9", "evasion": x} for x in ("General", "Eh")]
+    write_rows(rows, tmp_path / "rows.jsonl")
+    with pytest.raises(InputError, match=r"rows\.jsonl, line 2: unknown label 'Eh'"):
+        score(tmp_path / "rows.jsonl", gold)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,14 @@ from straightanswer.core.verdict import Verdict
 from straightanswer.reading import hub
 from straightanswer.reading.inputs import ReadOptions, Source, expand
 from straightanswer.reading.sources import ignore, suffix_of
-from straightanswer.reading.tables.cells import IsHeader, as_flag, as_nested, as_number, as_text
+from straightanswer.reading.tables.cells import (
+    IsHeader,
+    Row,
+    as_flag,
+    as_nested,
+    as_number,
+    as_text,
+)
 from straightanswer.reading.tables.exchanges import items_from_rows
 from straightanswer.reading.tables.rows import FORMATS, having, read_rows
 
@@ -31,11 +38,30 @@ _ROW_FIELDS = frozenset(ROW_FIELDS)
 _UNLABELLED = ("failed", "pending", "error")
 
 
+@dataclass(frozen=True, slots=True)
+class _ItemInTable(Item):
+    """`place` is the row's own. A result's `source` and `location` are those of its question."""
+
+    place: str = ""
+
+
 def labelled_items(table: str | Path | Source, is_header: IsHeader) -> Iterator[Item]:
     """Yield a table's rows as items. Tables of labels need not have the texts."""
     for source in expand(table):
-        rows = read_rows(source, is_header)
-        yield from items_from_rows(rows, ("question", "answer"), source.name, ReadOptions(), ignore)
+        yield from _items_in(source, is_header)
+
+
+def _items_in(source: Source, is_header: IsHeader) -> Iterator[Item]:
+    place = ""
+
+    def rows() -> Iterator[Row]:
+        nonlocal place
+        for row in read_rows(source, is_header):
+            place = row.place
+            yield row
+
+    for item in items_from_rows(rows(), ("question", "answer"), source.name, ReadOptions(), ignore):
+        yield _ItemInTable(item.exchange, item.columns, f"{source.name}, {place}")
 
 
 def read_results(table: str | Path | Source, taxonomy: Taxonomy) -> Iterator[Result]:
@@ -118,6 +144,8 @@ def _keys(names: tuple[str, ...]) -> list[str]:
 
 
 def place_of(item: Item) -> str:
+    if isinstance(item, _ItemInTable):
+        return item.place
     return f"{item.exchange.source}, {item.exchange.location}"
 
 
