@@ -18,6 +18,8 @@ from straightanswer.report.table import Table
 from straightanswer.report.text import counted, one_line
 
 MOST_RESPONDENTS = 15
+# More columns than this do not fit a terminal, so the words go down the page.
+MOST_WORDS_ACROSS = 7
 LONGEST_QUOTE = 400
 WIDEST = 110
 
@@ -33,7 +35,14 @@ def summary_table(summary: Summary) -> Table:
         rows.append(row(counted(len(rest), "other"), sum((c for _, c in rest), Counter())))
     if len(respondents) > 1:
         rows.append(row("All", summary.total))
-    return Table(["Respondent", "asked", *summary.words], rows)
+    if len(summary.words) <= MOST_WORDS_ACROSS:
+        return Table(["Respondent", "asked", *summary.words], rows)
+    down = [
+        [*(cells[:2] if at == 0 else (None, None)), word, count]
+        for cells in rows
+        for at, (word, count) in enumerate(zip(summary.words, cells[2:], strict=True))
+    ]
+    return Table(["Respondent", "asked", "label", "count"], down)
 
 
 def print_results(results: Iterable[Result], taxonomy: Taxonomy) -> None:
