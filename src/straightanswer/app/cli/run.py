@@ -125,3 +125,4 @@ def _report(sweep: "Sweep") -> None:
         say(f"{failed} failed. `straightanswer runs show RUN` says why; a rerun retries them.")
     if sweep.stopped or sweep.failures:
         raise typer.Exit(1)
+    say("For a run's labels: straightanswer export results RUN -o FILE")
