@@ -121,6 +121,7 @@ def test_text_in_another_language_is_refused(table, capsys):
         (["--method", "staged"], "Add --model"),
         (["--model", "opnai:x"], "Did you mean 'openai'"),
         (["--model", "openai:x", "--method", "packed", "--set", "pack-sise=3"], "'pack-size'"),
+        (["--taxonomy", "evasoin"], "Did you mean 'evasion'"),
         (["-o", "out.pdf"], ".jsonl"),
     ],
 )
@@ -156,3 +157,15 @@ def test_local_labelling_loads_no_heavy_library():
         "print({'torch', 'pydantic_ai', 'openai', 'pandas', 'distributed'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_refused_settings_leave_no_run():
+    sa.label(rows(1))
+    assert exit_status("label", SAMPLE, "--taxonomy", "clarity") == 2
+    assert [run.items for run in sa.list_runs()] == [1]
+
+
+def test_a_short_file_with_terminal_codes_is_still_text(tmp_path):
+    path = tmp_path / "pasted.csv"
+    path.write_text("question,answer\nWill it open?,\x1b[31mYes.\x1b[0m\n")
+    assert sa.label(path)[0].status == "ok"

@@ -29,6 +29,8 @@ def open_text(stream: IO[bytes], name: str) -> io.TextIOWrapper:
     sample = stream.read(_BLOCK)
     while sample.isascii() and b"\0" not in sample and (block := stream.read(_BLOCK)):
         sample = block
+    # Text copied from a terminal holds its codes, which would make a short file look binary.
+    sample = sample.translate(bytes.maketrans(b"\x07\x08\x1b", b"   "))
     encoding = chardet.detect(sample, max_bytes=_BLOCK, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise InputError(f"{name}: this is not a text file. Give a transcript or a table.")

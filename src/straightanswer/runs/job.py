@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from straightanswer.core.errors import BatchPending
+from straightanswer.core.errors import BatchPending, InputError
 from straightanswer.core.exchange import Item
 from straightanswer.core.result import Result
 from straightanswer.core.taxonomy import Taxonomy
@@ -19,7 +19,7 @@ from straightanswer.runs.plan import Plan
 from straightanswer.runs.runner import Runner
 from straightanswer.store.database import Store
 from straightanswer.store.entries import Entries
-from straightanswer.store.runs import RunStatus, finish_run, start_run
+from straightanswer.store.runs import RunStatus, drop_if_unused, finish_run, start_run
 
 T = TypeVar("T")
 
@@ -103,6 +103,11 @@ class Job:
                 status = "done"
         except BatchPending:
             status = "waiting"
+            raise
+        except InputError:
+            # Settings that were refused before any work leave no run to be taken for the last.
+            if run_id and drop_if_unused(self.store, run_id):
+                run_id = self.run_id = None
             raise
         finally:
             self.llm.run_id = outer_run

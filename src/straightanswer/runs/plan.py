@@ -20,7 +20,11 @@ CleaningStep = Literal["spelling", "spacing", "names", "fillers", "punctuation"]
 def _taxonomy_by_name(given: Any, info: ValidationInfo) -> Any:
     if not isinstance(given, str | Path):
         return given
-    return Taxonomy.named(given if given in bundled_names() else resolve_path(Path(given), info))
+    if given in bundled_names():
+        return Taxonomy.named(given)
+    if not (path := resolve_path(Path(given), info)).is_file():
+        raise ValueError(f"there is no file {path}. {suggest(str(given), bundled_names())}")
+    return Taxonomy.load(path)
 
 
 class Plan(Settings):
@@ -114,8 +118,8 @@ def _model_from(name: str, base_url: str | None) -> dict[str, Any] | Path:
     if Path(name).expanduser().is_dir():
         return Path(name)
     raise InputError(
-        f"--model {name}: neither PROVIDER:NAME nor a model folder. "
-        f"As for the provider: {suggest(provider, get_args(Provider))}"
+        f"--model {name}: this is not a model folder, and does not start with a provider, as in "
+        f"openai:NAME. {suggest(provider, get_args(Provider))}"
     )
 
 
@@ -135,7 +139,7 @@ def _assign_models(
     if keys == ["models"]:
         strategy["models"] = remote
     elif len(remote) > len(keys):
-        raise InputError(f"The method '{name}' takes {len(keys)} LLM(s), not {len(remote)}.")
+        raise InputError(f"Too many LLMs are named with --model: '{name}' takes {len(keys)}.")
     else:
         for index, key in enumerate(keys):
             model = remote[min(index, len(remote) - 1)]

@@ -95,6 +95,19 @@ def add_note(store: Store, run_id: int, note: str) -> None:
         )
 
 
+def drop_if_unused(store: Store, run_id: int) -> bool:
+    """Remove a run that has no result, call or entry, and say whether it was one."""
+    with store.writing() as db:
+        dropped = db.execute(
+            "DELETE FROM runs WHERE id = ?1"
+            " AND NOT EXISTS (SELECT 1 FROM results WHERE run_id = ?1)"
+            " AND NOT EXISTS (SELECT 1 FROM run_calls WHERE run_id = ?1)"
+            " AND NOT EXISTS (SELECT 1 FROM run_entries WHERE run_id = ?1)",
+            (run_id,),
+        )
+    return dropped.rowcount > 0
+
+
 def list_runs(store: Store) -> list[Run]:
     """Return every run, oldest first."""
     return _select(store, "ORDER BY id")

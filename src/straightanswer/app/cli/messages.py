@@ -1,6 +1,8 @@
 """Messages and progress, which go to standard error."""
 
+import shutil
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -13,7 +15,12 @@ SECONDS_BETWEEN_LOG_LINES = 10
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    lines = printable(message).split("\n")
+    if sys.stderr.isatty():
+        width = shutil.get_terminal_size().columns
+        whole_words = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+        lines = list(map(whole_words.fill, lines))
+    print(*lines, sep="\n", file=sys.stderr)
 
 
 def with_progress(items: Iterable[T], describe: Callable[[], str]) -> Iterator[T]:
