@@ -70,7 +70,7 @@ REQUEST = any_of(
     rf"\b(?:let me|like to|want to|going to) ask [\w. ]{{2,50}} to (?:each |both )?{_SPEAK}\b",
     r"^\W*to ask (?:the|h\w\w majesty)",
     r"^if (?:he|she) will\b",
-    rf"^i (?:hope|trust) (?:that )?{_MINISTER}[\w. ]{{0,20}} (?:will|can)\b",
+    rf"\bi (?:very much )?(?:hope|trust) (?:that )?{_MINISTER}[\w. ]{{0,20}} (?:will|can)\b",
     r"\b(?:colou?r|detail|update|thoughts)s?\b.{0,80}would be (?:\w+ )?"
     r"(?:helpful|great|appreciated)",
     rf"\bi (?:urge|ask|call on|invite|press) (?:{_MINISTER}|him|her)\b",
