@@ -87,7 +87,9 @@ class _ExchangeWriter:
         word = outcome(result, self.taxonomy)
         lines.append(self._line(self._verdict(result, word), 4, self.colours.get(word, "cyan")))
         if result.evidence:
-            speaker = result.evidence_speaker != result.respondent and result.evidence_speaker
+            speaker = (
+                None if result.evidence_speaker == result.respondent else result.evidence_speaker
+            )
             place = ", ".join(filter(None, (speaker, result.evidence_location)))
             quote = f"“{one_line(result.evidence, LONGEST_QUOTE)}”"
             lines.append(self._line(f"{quote} ({place})" if place else quote, 4))

@@ -28,10 +28,12 @@ def exchange_facts(exchange: Exchange) -> dict[str, Any]:
 
 def exchange_from(facts: dict[str, Any], question: str, answer: str) -> Exchange:
     passages = tuple(Passage(**passage) for passage in facts["passages"])
-    return Exchange(**facts | {"passages": passages}, question=question, answer=answer)
+    rebuilt: dict[str, Any] = {"passages": passages, "question": question, "answer": answer}
+    return Exchange(**facts | rebuilt)
 
 
 def verdict_from(fields: dict[str, Any]) -> Verdict:
     evidence = fields["evidence"] and tuple(fields["evidence"])
     steps = tuple(Step(**step) for step in fields["steps"])
-    return Verdict(**fields | {"evidence": evidence, "steps": steps})
+    rebuilt: dict[str, Any] = {"evidence": evidence, "steps": steps}
+    return Verdict(**fields | rebuilt)

@@ -145,7 +145,11 @@ def _select(store: Store, clause: str, *values: str) -> list[Run]:
     )
     return [
         Run(
-            *row[:5],
+            row[0],
+            row[1],
+            row[2],
+            row[3],
+            row[4],
             orjson.loads(row[5]),
             orjson.loads(row[6]),
             Taxonomy.model_validate_json(row[7]),
