@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from straightanswer.api.corrections import export_corrections as export_corrections
     from straightanswer.api.distil import distil as distil
     from straightanswer.api.export import export_neo4j as export_neo4j
+    from straightanswer.api.export import export_results as export_results
     from straightanswer.api.export import export_submission as export_submission
     from straightanswer.api.finetune import finetune as finetune
     from straightanswer.api.label import Labelling as Labelling
@@ -46,7 +47,7 @@ _NAMES = {
     "api.calibrate": ("calibrate",),
     "api.corrections": ("correct", "export_corrections"),
     "api.distil": ("distil",),
-    "api.export": ("export_submission", "export_neo4j"),
+    "api.export": ("export_submission", "export_neo4j", "export_results"),
     "api.finetune": ("finetune",),
     "api.label": ("label", "label_answer", "estimate", "Labelling"),
     "api.mine": ("mine",),

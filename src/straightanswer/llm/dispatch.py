@@ -77,7 +77,7 @@ class Dispatcher:
         try:
             worst = worst_case() if self.budget.capped else Usage()
             if refusal := await self.budget.hold(worst):
-                raise self.stop(f"{refusal} What is done is kept, and a rerun goes on from here.")
+                raise self.stop(f"{refusal} A rerun on the same store goes on from here.")
             try:
                 while not self.stopped and (pause := limiter.paused_until - monotonic()) > 0:
                     await self._sleep(pause)

@@ -8,6 +8,7 @@ from straightanswer.core.decision import Calibration
 from straightanswer.core.exchange import Exchange
 from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.core.verdict import Verdict
+from straightanswer.local.layout import Manifest
 
 # `finetune` and `distil` write this file; `train` does not.
 CHAT_MODEL_FILE = "chat-model.json"
@@ -41,6 +42,6 @@ def load_model(folder: Path | None, threads: int | None = None) -> FolderModel:
     return LocalModel.load(folder, threads)
 
 
-def model_title(model: FolderModel) -> str:
+def model_title(model: FolderModel | Manifest) -> str:
     """Name a model in a way that changes with its weights."""
     return f"{model.name}@{model.fingerprint[:8]}"

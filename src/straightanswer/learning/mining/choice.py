@@ -9,6 +9,7 @@ from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.core.verdict import Verdict
 from straightanswer.learning.cases import Case, Note
 from straightanswer.methods.prompting.library import Example
+from straightanswer.store.doubt import certainty
 
 Pair = tuple[str, str]
 """A gold label, and the label that it was taken for."""
@@ -19,7 +20,6 @@ ALWAYS_COVERED = 3
 # Characters of turn and answer together. A shorter example shows little; a longer one is paid
 # for in every prompt.
 SHORTEST, LONGEST = 120, 900
-_STATED = {"High": 0.9, "Medium": 0.6, "Low": 0.3}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +32,7 @@ class Judged:
     @classmethod
     def of(cls, case: Case, verdict: Verdict) -> "Judged":
         label, probabilities = str(verdict.label), verdict.probabilities or {}
-        level = verdict.steps[-1].details.get("confidence") if verdict.steps else None
-        stated = _STATED.get(str(level), 0.5) if verdict.confidence is None else verdict.confidence
+        stated = 0.5 if (sure := certainty(verdict)) is None else sure
         return cls(case, label, probabilities.get(label, stated), probabilities)
 
     @property

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from straightanswer.reading.dialogue.records import Document, LeftOut, Line
@@ -70,7 +71,8 @@ def split_lines(text: str) -> list[str]:
 
 def plain(text: str) -> str:
     """Return the text with single ordinary spaces and no invisible characters."""
-    text = " ".join(text.split())
+    # An accent can be saved in two ways, which must not give an exchange two ids.
+    text = unicodedata.normalize("NFC", " ".join(text.split()))
     return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
 
 
