@@ -214,7 +214,8 @@ def label(*inputs: Any, **options: Any) -> "Results":
 
 def estimate(*inputs: Any, **options: Any) -> Estimate:
     """Return the calls, tokens and cost that `label` would take, and a real prompt."""
-    labelling = Labelling(*inputs, **options | {"dry_run": True})
+    options["dry_run"] = True
+    labelling = Labelling(*inputs, **options)
     list(labelling)
     return labelling.estimate
 

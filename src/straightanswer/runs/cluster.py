@@ -125,7 +125,7 @@ class _Opaque:
         self.value = value
 
 
-class _ModelFiles(WorkerPlugin):  # type: ignore[misc]
+class _ModelFiles(WorkerPlugin):
     """Copies a model folder to every worker, including those that join later."""
 
     def __init__(self, name: str, files: dict[str, bytes]) -> None:

@@ -42,7 +42,7 @@ class Job:
         self.workers = workers
         self.chunk_items = chunk_items
         self._cancelled = False
-        self._task: asyncio.Task[Any] | None = None
+        self._task: asyncio.Future[Any] | None = None
         # The latest run's number; None in a dry run.
         self.run_id: int | None = None
         self._loop = asyncio.Runner(loop_factory=asyncio.new_event_loop)
@@ -123,7 +123,8 @@ class Job:
         """Run async work to its end on the job's event loop."""
 
         async def cancellable() -> T:
-            task = self._task = asyncio.ensure_future(work)
+            task: asyncio.Future[T] = asyncio.ensure_future(work)
+            self._task = task
             if self._cancelled:
                 task.cancel()
             return await task

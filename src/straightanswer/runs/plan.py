@@ -32,7 +32,7 @@ class Plan(Settings):
     version: str | None = None
     # A bundled name, a path or the taxonomy itself. Without one, the method's own applies.
     taxonomy: Annotated[Taxonomy | None, BeforeValidator(_taxonomy_by_name)] = None
-    strategy: AnyMethod = Field(default={"type": "local"}, validate_default=True)  # type: ignore[assignment]
+    strategy: AnyMethod = Field(default={"type": "local"}, validate_default=True)
     clean: tuple[CleaningStep, ...] = ()
     split_with: ModelSettings | None = None
 
