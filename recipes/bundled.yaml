@@ -6,3 +6,6 @@ learning-rate: 1.0e-4
 # Lower than the 0.9 wanted, because validation has one annotator per item. One annotator
 # disagrees with a right verdict more often than a majority does, or than all of three do.
 sure: {clarity: 0.85, word: 0.7, unanswered: 0.8}
+about:
+  validation: US presidential interviews and news conferences (QEvasion train)
+  test: US presidential interviews and news conferences (QEvasion dev)

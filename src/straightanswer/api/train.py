@@ -61,7 +61,10 @@ def train(
     from straightanswer.learning.encoder.run import LabelledSet, run_training
 
     dataset.check_labels(training, labels, known_labels(chosen), on_note)
-    scored = {role: LabelledSet(*named) for role, named in sets.items()}
+    scored = {
+        role: LabelledSet(chosen.about.get(role, name), labelled)
+        for role, (name, labelled) in sets.items()
+    }
     return run_training(training, scored, folder, labels, chosen, on_note, on_step)
 
 

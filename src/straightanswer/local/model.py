@@ -17,6 +17,7 @@ from straightanswer.core.exchange import Exchange, Span
 from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.core.verdict import Step, Verdict
 from straightanswer.local import layout
+from straightanswer.local.quote import quote
 from straightanswer.local.ranker import Ranker
 from straightanswer.local.text import Splitter
 from straightanswer.local.window import Reader
@@ -65,9 +66,7 @@ class LocalModel:
             window = self._reader.window(*map(split, reversed(row)))
             inputs = {name: getattr(window, name) for name in layout.INPUTS}
             labels, slots = self._session.run(None, inputs)
-            # Slot 0 stands for "no sentence bears on the question".
-            evidence = None if slots[0] > 0.9 else window.spans[slots[1:].argmax()]
-            return labels.tolist(), evidence
+            return labels.tolist(), quote(row[0], window.spans, slots)
 
         if min(len(distinct), self._threads) > 1:
             # Closing the pool's iterator on an interrupt cancels the rows that are still queued.

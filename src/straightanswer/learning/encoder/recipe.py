@@ -14,6 +14,8 @@ class Recipe(Settings):
     base: str = BUNDLED_BASE
     # What result rows call the model. The folder's name when absent.
     name: str | None = None
+    # The kind of text in `validation` and `test`, for reports. The file's name when absent.
+    about: dict[str, str] = Field(default_factory=dict)
     window: int = Field(224, ge=SMALLEST_WINDOW, le=512)
     epochs: float = Field(2.0, gt=0, le=1000)
     learning_rate: float = Field(8e-5, gt=0, le=0.1)

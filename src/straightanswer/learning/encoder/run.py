@@ -117,7 +117,7 @@ def _checkpoint_folder(
     folder: Path, training: Sequence[Example], taxonomy: Taxonomy, recipe: Recipe
 ) -> Path:
     """Return where this run keeps its state. Only the number of epochs may change on the way."""
-    settings = recipe.model_dump_json(exclude={"epochs", "name", "sure"})
+    settings = recipe.model_dump_json(exclude={"epochs", "name", "about", "sure"})
     key = text_hash(settings, *taxonomy.labels, *map(repr, training))
     checkpoint = folder / f"{layout.CHECKPOINT_PREFIX}{key}"
     for other in folder.glob(f"{layout.CHECKPOINT_PREFIX}*/state.safetensors"):
