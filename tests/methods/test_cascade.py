@@ -7,6 +7,7 @@ from straightanswer.api.calibrate import calibrate
 from straightanswer.api.label import Labelling, label
 from straightanswer.core.errors import InputError
 from straightanswer.methods.triage import Candidate, Triage
+from straightanswer.runs.plan import plan_from_flags
 
 
 def cascade(server, data, settings, **options):
@@ -94,3 +95,20 @@ def test_calibrate_refuses_before_any_call():
         with pytest.raises(InputError, match="no probabilities"):
             calibrate(rows(30), method="staged", **options)
     assert server.calls == 0
+
+
+def test_an_llm_gets_a_cascade_unless_the_taxonomy_is_another():
+    plan = plan_from_flags(model="openai:x", settings={"pack-size": 7, "share": 0.5})
+    assert (plan.strategy.type, plan.strategy.llm.pack_size) == ("cascade", 7)
+    assert plan_from_flags(model="openai:x", taxonomy="clarity").strategy.type == "packed"
+
+
+def test_text_that_the_local_model_refuses_is_sent_whatever_the_share():
+    row = {
+        "question": "Est-ce que le quai 3 va ouvrir dans les prochains mois de cette année ?",
+        "answer": "Nous avons hérité de une situation très difficile. Je ne vais pas vous dire "
+        "ce que nous ferons pour le budget de la ville dans les années qui viennent.",
+    }
+    with MockServer(answer_pack) as server:
+        (result,) = cascade(server, [row], {"share": 0})
+    assert (result.evasion, result.model) == ("Explicit", "local:mock")

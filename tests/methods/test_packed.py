@@ -118,7 +118,7 @@ def test_a_dry_run_counts_packs_and_leaves_nothing_to_be_mistaken_for_a_result()
 
 
 def test_best_averages_its_samples():
-    shares = iter(["Explicit60 General40", "General100", "Explicit60 General40"])
+    shares = iter(["Explicit55 General45", "General100", "Explicit55 General45"])
     with MockServer(lambda a: f"{ITEM.search(a.user)[1]} s1 {next(shares)}") as server:
         (result,) = packed(server, rows(1), method="best", samples=3)
     assert (result.evasion, server.calls) == ("General", 3)

@@ -63,8 +63,8 @@ def test_one_models_server_is_never_given_to_another(load):
     judged = {"model": OWN_SERVER, "strategy": {"type": "judgement", "judgement-model": GPT}}
     assert load(judged)[0].strategy.judgement_model.base_url is None
     swept = load({"model": OWN_SERVER, "matrix": {"model": ["local:other", "openai:gpt"]}})
-    assert [run.strategy.model.base_url for run in swept] == [OWN_SERVER["base-url"], None]
-    assert load({"model": OWN_SERVER}, model="openai:gpt")[0].strategy.model.base_url is None
+    assert [run.strategy.llm.model.base_url for run in swept] == [OWN_SERVER["base-url"], None]
+    assert load({"model": OWN_SERVER}, model="openai:gpt")[0].strategy.llm.model.base_url is None
 
 
 def test_a_matrix_multiplies_lists_and_named_variants(load):

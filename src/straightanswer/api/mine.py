@@ -33,6 +33,7 @@ from straightanswer.learning.encoder.dataset import examples_from
 from straightanswer.learning.mining.choice import Candidates, Judged, Pair, choose
 from straightanswer.learning.mining.writing import explained
 from straightanswer.llm.chat import CallFailed
+from straightanswer.methods.cascade import CascadeSettings
 from straightanswer.methods.prompting.library import Library, notes_path
 from straightanswer.reading.inputs import expand, read_items
 from straightanswer.reading.sources import Source, ignore
@@ -81,6 +82,9 @@ def mine(
     plan = plan_from_flags(
         method, model, base_url, zero_shot | dict(settings or {}), taxonomy=taxonomy
     )
+    if method is None and isinstance(plan.strategy, CascadeSettings):
+        # The examples are for the LLM, so it is the LLM's own mistakes that count.
+        plan = plan.model_copy(update={"strategy": plan.strategy.llm})
     writer = writer_of(plan)
     labels = Taxonomy.named(plan.taxonomy) if predictions else plan.labels
     items = list(read_items(as_inputs(data), on_note=on_note))

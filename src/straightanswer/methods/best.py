@@ -1,4 +1,4 @@
-"""`best`: several packed readings, from one model or many, averaged."""
+"""`best`: several packed readings, from one model or many, averaged with the local model's."""
 
 import asyncio
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from straightanswer.core.verdict import Verdict
 from straightanswer.methods.base import Context
 from straightanswer.methods.blending import blended_verdict, raw_distribution
 from straightanswer.methods.fits import FittedSettings
+from straightanswer.methods.local import LocalSettings
 from straightanswer.methods.packed import PackedSettings
 from straightanswer.methods.prompting.settings import PromptedModel
 
@@ -24,6 +25,7 @@ class BestSettings(FittedSettings):
     samples: int = Field(3, gt=0)
     library: ConfigPath | None = None
     explain: bool = False
+    bundled_fit: ClassVar[str] = "cascade"
     model_keys: ClassVar[tuple[str, ...]] = ("models",)
     chunk_items: ClassVar[int] = PackedSettings.chunk_items
 
@@ -41,17 +43,25 @@ class Best:
             for model in settings.models
             for sample in range(settings.samples)
         ]
-        self.model = self.fit_key = "+".join(model.title for model in settings.models)
+        # Under a taxonomy of the user's own, the LLM readings stand alone.
+        knows_labels = context.taxonomy.labels == LocalSettings().own_taxonomy().labels
+        self.local = LocalSettings().build(context) if knows_labels else None
+        titles = [model.title for model in settings.models]
+        self.model = self.fit_key = "+".join([self.local.model, *titles] if self.local else titles)
         self.fit = settings.fit(context, self.fit_key)
 
     async def label(self, exchanges: Sequence[Exchange]) -> list[Verdict]:
         readings = await asyncio.gather(*(reader.label(exchanges) for reader in self.readers))
-        return [self._averaged(verdicts) for verdicts in zip(*readings, strict=True)]
+        local = await self.local.label(exchanges) if self.local else None
+        return [
+            self._averaged(local[index] if local else None, verdicts)
+            for index, verdicts in enumerate(zip(*readings, strict=True))
+        ]
 
-    def _averaged(self, verdicts: Sequence[Verdict]) -> Verdict:
+    def _averaged(self, local: Verdict | None, verdicts: Sequence[Verdict]) -> Verdict:
         steps = tuple(step for verdict in verdicts for step in verdict.steps)
         if any(verdict.status == "pending" for verdict in verdicts):
             return Verdict.pending(steps)
         if usable := [verdict for verdict in verdicts if raw_distribution(verdict, self.taxonomy)]:
-            return blended_verdict(None, usable, self.taxonomy, self.fit)
+            return blended_verdict(local, usable, self.taxonomy, self.fit)
         return replace(max(verdicts, key=lambda verdict: verdict.status == "ok"), steps=steps)

@@ -41,16 +41,22 @@ class CascadeSettings(FittedSettings):
     @model_validator(mode="before")
     @classmethod
     def _give_model_to_llm(cls, given: Any) -> Any:
-        """Read `model: M` with `llm: NAME` as that method, by default `packed`, on that model."""
+        """Read `model: M` with `llm: NAME` as that method, by default `packed`, on that model.
+
+        Keys that only that method knows, such as `pack-size`, are passed on to it.
+        """
         if not isinstance(given, Mapping) or not ({"model", "llm"} & given.keys()):
             return given
         keys = dict(given)
         llm = keys.get("llm") or {}
         if isinstance(llm, str | Mapping):
             llm = {"type": llm} if isinstance(llm, str) else {"type": "packed", **llm}
+            kind = settings_class(llm["type"])
             if model := keys.pop("model", None):
-                for key in settings_class(llm["type"]).model_keys:
+                for key in kind.model_keys:
                     llm[kebab(key)] = [model] if key == "models" else model
+            theirs = set(map(kebab, kind.model_fields.keys() - cls.model_fields.keys()))
+            llm |= {key: keys.pop(key) for key in given if kebab(key) in theirs - {"model"}}
         return keys | {"llm": llm}
 
     @model_validator(mode="after")
@@ -92,6 +98,8 @@ class Cascade:
             # Inside another method there is no first pass, so each chunk is ranked by itself.
             self.triage.count(candidates)
         sent, unaffordable = self.triage.choose(candidates)
+        # Text that the local model refuses has no verdict to keep, whatever the share.
+        sent = sorted({*sent, *(i for i, v in enumerate(verdicts) if v.status != "ok")})
         for index in unaffordable:
             verdicts[index] = _kept(verdicts[index], "the budget ran out")
         seconds = await self.llm.label([exchanges[index] for index in sent]) if sent else []

@@ -7,7 +7,7 @@ from typing import Any
 from straightanswer.core.errors import InputError
 from straightanswer.core.settings import kebab
 from straightanswer.methods.registry import settings_class
-from straightanswer.runs.plan import DEFAULT_LLM_METHOD, set_key
+from straightanswer.runs.plan import default_llm_method, set_key
 
 Keys = dict[str, Any]
 
@@ -98,7 +98,7 @@ def gather_strategy(keys: Keys) -> None:
     if not (model or prompting):
         return
     # A prompt of one's own is about one item, as `single` asks.
-    strategy.setdefault("type", "single" if prompting else DEFAULT_LLM_METHOD)
+    strategy.setdefault("type", "single" if prompting else default_llm_method(keys.get("taxonomy")))
     try:
         kind = settings_class(kebab(str(strategy["type"]).lower()))
     except ValueError as error:

@@ -13,7 +13,6 @@ from straightanswer.llm.settings import ModelSettings, Provider
 from straightanswer.methods.base import MethodSettings
 from straightanswer.methods.registry import AnyMethod, settings_class
 
-DEFAULT_LLM_METHOD = "packed"
 CleaningStep = Literal["spelling", "spacing", "names", "fillers", "punctuation"]
 
 
@@ -42,6 +41,11 @@ class Plan(Settings):
         return self.taxonomy or self.strategy.own_taxonomy()
 
 
+def default_llm_method(taxonomy: Any) -> str:
+    """Name the method for an LLM. A cascade measures best, but needs the bundled model's labels."""
+    return "cascade" if taxonomy in (None, "evasion", Taxonomy.default()) else "packed"
+
+
 def plan_from_flags(
     method: str | None = None,
     model: str | Path | Sequence[str | Path] | None = None,
@@ -63,7 +67,8 @@ def plan_from_flags(
         strategy = keys_of(base.strategy)
     else:
         remote = any(isinstance(entry, dict) for entry in models)
-        strategy = {"type": method or (DEFAULT_LLM_METHOD if remote else "local")}
+        for_llm = default_llm_method(plan_keys.get("taxonomy"))
+        strategy = {"type": method or (for_llm if remote else "local")}
     try:
         kind = settings_class(strategy["type"].lower().replace("_", "-"))
     except ValueError as error:

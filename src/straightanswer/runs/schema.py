@@ -32,6 +32,9 @@ def run_config_schema() -> dict[str, Any]:
     for name, method in methods.items():
         kinds[method.__name__].pop("required", None)
         kinds[method.__name__]["properties"]["type"] = {"const": name}
+    # A cascade passes on its LLM method's keys, and that is `packed` unless named.
+    cascade = kinds["CascadeSettings"]
+    cascade["properties"] = kinds["PackedSettings"]["properties"] | cascade["properties"]
     kinds["MethodSettings"] = {
         "anyOf": [{"enum": list(METHODS)}, *(_ref(kind.__name__) for kind in methods.values())]
     }

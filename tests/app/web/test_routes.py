@@ -105,7 +105,7 @@ def test_an_llm_run_ends_with_its_spending_or_with_the_cause_of_failure():
         (lambda asked: Answer("Bad key", status=401), "failed", "Bad key"),
     ]:
         with MockServer(script) as llm:
-            client = app_client(model=[f"local:{state}"], base_url=llm.url)
+            client = app_client(method="packed", model=[f"local:{state}"], base_url=llm.url)
             reply = client.post("/api/jobs?wait=true", json=upload)
         assert reply.json()["state"] == state
         assert said in reply.text
