@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from straightanswer.core.outcome import NOT_A_QUESTION, outcome, outcomes
+from straightanswer.core.outcome import NOT_A_QUESTION, UNSURE, outcome, outcomes, plain_word
 from straightanswer.core.result import Result
 from straightanswer.core.taxonomy import Taxonomy
 
@@ -16,12 +16,22 @@ class Summary:
         self.taxonomy = taxonomy
         self.by_respondent: dict[str, Counter[str]] = defaultdict(Counter)
         self.total: Counter[str] = Counter()
+        self._leanings: Counter[str] = Counter()
 
     def add(self, result: Result) -> None:
         word = outcome(result, self.taxonomy)
         if word != NOT_A_QUESTION:
             self.by_respondent[result.respondent or UNNAMED][word] += 1
             self.total[word] += 1
+        if word == UNSURE and result.label:
+            self._leanings[plain_word(result.label, self.taxonomy)] += 1
+
+    @property
+    def leanings(self) -> str | None:
+        """Say which way the unsure verdicts lean, without adding them to anyone's count."""
+        words = (word for word in outcomes(self.taxonomy) if self._leanings[word])
+        listed = ", ".join(f"{self._leanings[word]:,} {word}" for word in words)
+        return f"The model's best guesses where it is unsure: {listed}." if listed else None
 
     @property
     def words(self) -> list[str]:

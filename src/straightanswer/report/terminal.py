@@ -35,14 +35,15 @@ def summary_table(summary: Summary) -> Table:
         rows.append(row(counted(len(rest), "other"), sum((c for _, c in rest), Counter())))
     if len(respondents) > 1:
         rows.append(row("All", summary.total))
+    notes = [summary.leanings] if summary.leanings else []
     if len(summary.words) <= MOST_WORDS_ACROSS:
-        return Table(["Respondent", "asked", *summary.words], rows)
+        return Table(["Respondent", "asked", *summary.words], rows, notes=notes)
     down = [
         [*(cells[:2] if at == 0 else (None, None)), word, count]
         for cells in rows
         for at, (word, count) in enumerate(zip(summary.words, cells[2:], strict=True))
     ]
-    return Table(["Respondent", "asked", "label", "count"], down)
+    return Table(["Respondent", "asked", "label", "count"], down, notes=notes)
 
 
 def print_results(results: Iterable[Result], taxonomy: Taxonomy) -> None:
