@@ -28,7 +28,7 @@ calibration:
   evasion-power: 0.8
   sure-clarity: 0.76
   sure-word: 0.4
-  sure-unanswered: 0.66
+  sure-unanswered: 0.84
 scores:
   validation:
     data: US presidential interviews and news conferences (QEvasion train), labelled
@@ -44,8 +44,8 @@ scores:
     - 0.37746463906451183
     - 0.4241579642000095
     calibration-error: 0.02026081044057756
-    sure-share: 0.1780821917808219
-    sure-accuracy: 0.8586278586278586
+    sure-share: 0.11995557201036654
+    sure-accuracy: 0.8611111111111112
     evidence-found: 0.5935563816604709
   test:
     data: US presidential interviews and news conferences (QEvasion dev), labelled
@@ -61,8 +61,8 @@ scores:
     - 0.4625956392988116
     - 0.6040471952562441
     calibration-error: 0.08284922402597401
-    sure-share: 0.1331168831168831
-    sure-accuracy: 0.926829268292683
+    sure-share: 0.08116883116883117
+    sure-accuracy: 1.0
     evidence-found: 0.531986531986532
 recipe:
   base: cross-encoder/ms-marco-MiniLM-L6-v2
@@ -79,4 +79,4 @@ recipe:
   sure:
     clarity: 0.85
     word: 0.7
-    unanswered: 0.8
+    unanswered: 0.9
