@@ -28,12 +28,9 @@ def _of_local_model(model: str | None) -> str:
     scores = bundled.scores.get("test") or bundled.scores.get("validation")
     if model != model_title(bundled) or scores is None:
         return f"This is not today's bundled model; its own scores are in its folder. {CHECK}"
-    sure = (
-        f", and {scores.sure_accuracy:.0%} of those it was sure of" if scores.sure_accuracy else ""
-    )
     return (
         f"This model had the right clarity label for {scores.clarity_accuracy:.0%} of "
-        f"{scores.items:,} test questions{sure} (macro-F1 {scores.clarity_f1:.2f} on clarity, "
+        f"{scores.items:,} test questions (macro-F1 {scores.clarity_f1:.2f} on clarity, "
         f"{scores.evasion_f1:.2f} on evasion). They come from {scores.data}. "
         f"Other kinds of text may do worse. {CHECK}"
     )
