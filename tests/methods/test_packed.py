@@ -163,4 +163,6 @@ def test_a_real_small_model_falls_back_to_smaller_packs():
         results = list(labelling)
     assert labelling.spent.by_stage["packed"].calls == 3
     assert "item by item" in notes[0]
-    assert any(result.status == "ok" for result in results)
+    assert labelling.spent.by_stage["single"].calls >= 2
+    # Whether so small a model ends its JSON in time varies with the processor.
+    assert [result.status == "ok" for result in results] == [bool(r.evasion) for r in results]
