@@ -195,6 +195,23 @@ def test_naming_one_panellist_never_gives_them_a_colleagues_question():
     ]
 
 
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "NORA: Ms. Reyes, will there be a refund?\nMAYOR: Lucia can take that.",
+        "NORA: Ms. Reyes, will there be a refund?\nMAYOR: Good question.",
+        "NORA: Ms. Reyes, will there be a refund?",
+        "NORA: Will there be a refund?\nMAYOR: I'll let Lucia answer that one.",
+    ],
+)
+def test_a_panellist_who_speaks_once_and_briefly_keeps_her_answer(asked):
+    answer = "Yes. Every home gets thirty pounds off its next bill."
+    found = read(f"{OPENING}{asked}\nLUCIA REYES: {answer}\n").exchanges[-1]
+    assert found.answer.endswith(answer)
+    assert found.passages[-1].speaker == "LUCIA REYES"
+    assert found.respondent == "LUCIA REYES" or "Ms. Reyes" not in asked
+
+
 def test_the_user_can_swap_the_roles():
     text = written("{name}: {text}\n") + f"{GUEST}: Have you seen it?\n{HOST}: Not yet."
     (found,) = read(text, respondents=["quill"], askers=["Mr. Brandt"]).exchanges

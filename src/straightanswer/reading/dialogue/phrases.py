@@ -55,6 +55,9 @@ _HANDS_OVER = re.compile(
     r"(?:take|handle|add|come in|jump in|weigh in|start)"
     r"(?: (?:to|on|that|this|it|one|anything|here|first)){0,4}(?:, \w+)?\W*$"
     r"|\banything (?:else )?to add(?:, \w+)?\W*$"
+    r"|\b(?:(?!i |we )\w+ (?:can|will|should)|let (?!me )\w+) "
+    r"(?:take|handle|answer|speak to) (?:that|this)(?: one)?\W*$"
+    r"|(?:^|[.,] )over to (?:you, )?\w+\W*$"
 )
 _OPENS_A_STATEMENT = re.compile(
     r"(?:things|items|announcements|updates)(?: for you)? (?:at|off) the top"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from straightanswer.reading.dialogue import phrases
@@ -32,6 +32,7 @@ class _Conduct:
     answered: float = 0
     added: int = 0
     ever_asks: bool = False
+    called_on: bool = False
     executive: bool = False
 
     @property
@@ -82,6 +83,7 @@ def find_roles(
         ],
     )
     _note_additions(heard)
+    _note_those_called_on(heard)
     respondents = _respondents(people)
     if named := {name for name in people if chosen.get(name) == "respondent"}:
         respondents = named
@@ -184,6 +186,21 @@ def _note_additions(heard: list[_Heard]) -> None:
             now.person.added += 2 if invited else 1
 
 
+def _note_those_called_on(heard: list[_Heard]) -> None:
+    """Whoever a question names, and who then replies, is on the panel however little they say."""
+    for at, question in enumerate(heard):
+        if not question.asks or question.person.answering_share > 0.5:
+            continue
+        # A colleague may put in a word first.
+        for reply in takewhile(
+            lambda each: not (each.asks or each.presides), heard[at + 1 : at + 3]
+        ):
+            if reply.person is not question.person and names_next(
+                question.speech, reply.speech, _TAIL
+            ):
+                reply.person.called_on = True
+
+
 def _ending(text: str) -> tuple[bool, bool]:
     """Say whether a speech ends by asking something, and whether it ends in procedure."""
     tail = text[-_TAIL:]
@@ -241,7 +258,8 @@ def _only_replies(person: _Conduct, floor_asks: bool) -> bool:
     """Say whether a quiet member of a panel has shown enough. With `floor_asks`, all the questions
     come from people labelled as asking, so anyone else who adds to an answer is on the platform.
     """
-    return bool(person.answered and person.turns > 1) or (floor_asks and person.added > 0)
+    spoke_up = bool(person.answered and person.turns > 1) or (floor_asks and person.added > 0)
+    return spoke_up or person.called_on
 
 
 def _in_doubt(people: dict[str, _Conduct]) -> tuple[str, ...]:
