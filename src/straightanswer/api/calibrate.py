@@ -7,11 +7,10 @@ from typing import Any
 
 import yaml
 
-from straightanswer.api.label import as_inputs
+from straightanswer.api.arguments import as_inputs
 from straightanswer.core.errors import InputError, StraightAnswerError
 from straightanswer.core.files import replacing
 from straightanswer.core.gold import gold_of
-from straightanswer.core.settings import parse_settings
 from straightanswer.learning.calibrating import Sample, fit_sample, held_out_verdicts
 from straightanswer.llm.settings import CallOptions
 from straightanswer.methods.cascade import CascadeSettings
@@ -64,8 +63,7 @@ def calibrate(
             f"{origin}: calibration needs {FEWEST_ITEMS} rows with a gold label (evasion_label, "
             f"clarity_label or annotator1), and this has {len(items)}. Two hundred work well."
         )
-    given = {key: value for key, value in call_options.items() if value is not None}
-    with Job(store, parse_settings(CallOptions, given, "options"), on_note) as job:
+    with Job(store, CallOptions.from_options(call_options), on_note) as job:
         built = plan.strategy.build(job.context(labels))
         if not isinstance(built, Fitted):
             raise InputError(f"The method '{name}' gives no probabilities to calibrate.")

@@ -8,18 +8,18 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from straightanswer.api.arguments import Names, as_inputs, listed, roles
 from straightanswer.api.result_rows import check_not_input
 from straightanswer.core.errors import InputError, StraightAnswerError
 from straightanswer.core.exchange import Exchange, Item
 from straightanswer.core.result import ROW_FIELDS, Result
-from straightanswer.core.settings import parse_settings, suggest
+from straightanswer.core.settings import suggest
 from straightanswer.llm.budget import Estimate, Spending
 from straightanswer.llm.settings import CallOptions
-from straightanswer.reading.inputs import Input, ReadOptions, Source, expand, read_source
+from straightanswer.reading.inputs import ReadOptions, Source, expand, read_source
 from straightanswer.report import rows
 from straightanswer.runs.job import Job
 from straightanswer.runs.plan import plan_from_flags
-from straightanswer.store.records import to_json
 from straightanswer.store.runs import add_note
 
 if TYPE_CHECKING:
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from straightanswer.runs.cluster import Cluster
     from straightanswer.runs.config import RunConfig
 
-Names = str | Sequence[str] | None
 OUTPUT_SUFFIXES = (*rows.SUFFIXES, ".html")
 
 
@@ -70,10 +69,10 @@ class Labelling:
             split_with,
             base=self._config and self._config.plan,
             taxonomy=taxonomy,
-            clean=_listed(clean),
+            clean=listed(clean),
         )
-        roles = {"respondents": _listed(respondent), "askers": _listed(asker)}
-        self._reading, self.calls = _reading_and_calls(options | roles, self._config)
+        options |= roles(respondent, asker)
+        self._reading, self.calls = _reading_and_calls(options, self._config)
         self._inputs = [source for given in inputs for source in as_inputs(given)]
         if not self._inputs and not self._config:
             raise InputError("Name a transcript, a table or a folder to label.")
@@ -230,21 +229,6 @@ def label_answer(
     return label([item], **options)[0]
 
 
-def _listed(names: Any) -> tuple[str, ...]:
-    return (str(names),) if isinstance(names, str | Path) else tuple(names or ())
-
-
-def as_inputs(given: Any) -> list[Any]:
-    """Return what the readers take, from a path, a data frame or a list of paths or rows."""
-    if isinstance(given, Input):
-        return [given]
-    records = given.to_dict("records") if hasattr(given, "iloc") else given
-    records = records.to_dicts() if hasattr(records, "to_dicts") else list(records)
-    if all(isinstance(record, Input | Item) for record in records):
-        return list(records)
-    return [Source("rows.jsonl", data="\n".join(map(to_json, records)).encode())]
-
-
 def _reading_and_calls(
     options: dict[str, Any], config: "RunConfig | None"
 ) -> tuple[ReadOptions, CallOptions]:
@@ -254,16 +238,14 @@ def _reading_and_calls(
     given = {name: value for name, value in options.items() if value is not None}
     reading = {name: given.pop(name) for name in ReadOptions.model_fields if name in given}
     calls = (config.call_keys if config else {}) | given
-    return parse_settings(ReadOptions, reading, "options"), parse_settings(
-        CallOptions, calls, "options"
-    )
+    return ReadOptions.from_options(reading), CallOptions.from_options(calls)
 
 
 def _load_config(path: Path, model: Any, base_url: str | None) -> "RunConfig":
     from straightanswer.runs.config import Overrides, load_config
 
     # A config may leave its model to the flags.
-    first = next((str(name) for name in _listed(model) if not Path(name).is_dir()), None)
+    first = next((str(name) for name in listed(model) if not Path(name).is_dir()), None)
     return load_config(path, Overrides(model=first, base_url=base_url))
 
 

@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from straightanswer.api.label import as_inputs
+from straightanswer.api.arguments import as_inputs
 from straightanswer.core.errors import BatchPending, InputError, StraightAnswerError
-from straightanswer.core.settings import parse_settings
 from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.core.verdict import Verdict
 from straightanswer.learning.cases import Case, Note, cases_from
@@ -32,8 +31,7 @@ def origin_of(data: Any) -> list[str]:
 @contextmanager
 def calling(store: str | Path | bool | None, calls: Mapping[str, Any], note: Note) -> Iterator[Job]:
     """Open a job, and when it ends say what it spent, or in a dry run what it would."""
-    given = {key: value for key, value in calls.items() if value is not None}
-    job = Job(store, parse_settings(CallOptions, given, "options"), note)
+    job = Job(store, CallOptions.from_options(calls), note)
     try:
         with job:
             yield job

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from straightanswer.api import predictions as joining
-from straightanswer.api.label import as_inputs
+from straightanswer.api.arguments import as_inputs
 from straightanswer.api.learning_jobs import (
     calling,
     origin_of,

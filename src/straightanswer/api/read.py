@@ -6,11 +6,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from straightanswer.api.label import Names, as_inputs
+from straightanswer.api.arguments import Names, as_inputs, roles
 from straightanswer.api.result_rows import check_not_input
 from straightanswer.core.errors import InputError
 from straightanswer.core.exchange import EXCHANGE_FIELDS, Exchange, Item
-from straightanswer.core.settings import parse_settings
 from straightanswer.reading.inputs import ReadOptions, expand, read_parts
 from straightanswer.reading.transcript import Transcript
 from straightanswer.report import rows
@@ -35,10 +34,7 @@ class Reading:
         self._inputs = [source for given in inputs for source in as_inputs(given)]
         if not self._inputs:
             raise InputError("Name a transcript, a table or a folder to read.")
-        for key, names in (("respondents", respondent), ("askers", asker)):
-            options[key] = [names] if isinstance(names, str) else names
-        given = {key: value for key, value in options.items() if value is not None}
-        self._options = parse_settings(ReadOptions, given, "options")
+        self._options = ReadOptions.from_options(options | roles(respondent, asker))
         self._note = on_note
         self._output: Path | None = None
         self.problems: list[InputError] = []

@@ -11,7 +11,6 @@ from typing import Any
 
 from straightanswer.core.errors import InputError
 from straightanswer.core.result import Result
-from straightanswer.core.settings import parse_settings
 from straightanswer.llm.budget import Estimate, Spending
 from straightanswer.llm.settings import CallOptions
 from straightanswer.runs.comparison import Standings, compare
@@ -58,7 +57,7 @@ class Sweep:
         if only:
             self._runs = _chosen(self._runs, [only] if isinstance(only, str) else only)
         self._flags = {name: value for name, value in calls.items() if value is not None}
-        self.calls = parse_settings(CallOptions, self._flags, "options")
+        self.calls = CallOptions.from_options(self._flags)
         self._store, self._note = store, on_note
 
         # How far it has come, and what happened.

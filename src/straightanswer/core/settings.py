@@ -54,6 +54,12 @@ class Settings(BaseModel):
         """Read a YAML file. Paths in it resolve from its folder."""
         return parse_settings(cls, read_yaml(path), str(path), path.parent)
 
+    @classmethod
+    def from_options(cls, options: Mapping[str, Any]) -> Self:
+        """Check flags or keyword arguments, of which None means "not given"."""
+        given = {name: value for name, value in options.items() if value is not None}
+        return parse_settings(cls, given, "options")
+
 
 def resolve_path(path: Path, info: ValidationInfo) -> Path:
     """Resolve a path from the folder of the file being parsed, if there is one."""

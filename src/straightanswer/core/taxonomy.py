@@ -86,6 +86,11 @@ class Taxonomy(Settings):
         return tuple(category.name for category in self.categories)
 
     @cached_property
+    def has_default_labels(self) -> bool:
+        """Whether the bundled examples and guides, which are keyed by label, apply."""
+        return set(self.labels) == set(Taxonomy.default().labels)
+
+    @cached_property
     def has_levels(self) -> bool:
         return self.mapping is not None and self.mapping.enabled
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from straightanswer.core.errors import InputError
 from straightanswer.core.exchange import Exchange, text_hash
-from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.llm.chat import Request, estimate_tokens
 from straightanswer.methods.base import Context
 from straightanswer.methods.packing.codes import Codes
@@ -47,10 +46,10 @@ class PackedPrompt:
         self._line_tokens = LINE_TOKENS + EXPLANATION_TOKENS * explain
         self._template = Template(settings.prompt_text())
         library = Library.load(settings.library, taxonomy)
-        guide = GUIDE.read_text(encoding="utf-8").strip() if _is_default(taxonomy) else ""
+        guide = GUIDE.read_text(encoding="utf-8").strip() if taxonomy.has_default_labels else ""
         if settings.library and library.guides != Library.load(None, taxonomy).guides:
             guide = f"{guide}\n\n{guides_block(library.guides)}".strip()
-        if examples is None and not settings.library and _is_default(taxonomy):
+        if examples is None and not settings.library and taxonomy.has_default_labels:
             examples = DEFAULT_EXAMPLES
         self._pool = library.anchors(taxonomy.labels) + library.boundaries(taxonomy.labels)
         self._examples = examples
@@ -119,7 +118,3 @@ class PackedPrompt:
             )
             for e in examples
         )
-
-
-def _is_default(taxonomy: Taxonomy) -> bool:
-    return set(taxonomy.labels) == set(Taxonomy.default().labels)

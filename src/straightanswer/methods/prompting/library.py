@@ -110,7 +110,7 @@ class Library:
     def load(cls, path: Path | None, taxonomy: Taxonomy) -> "Library":
         """Read a library, or without a path return the default one for this taxonomy."""
         library: Library = cls.of_taxonomy(taxonomy)
-        if set(taxonomy.labels) == set(Taxonomy.default().labels):
+        if taxonomy.has_default_labels:
             library = library._overlaid(BUNDLED, taxonomy)
         return library._overlaid(path, taxonomy) if path else library
 
