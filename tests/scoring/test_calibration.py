@@ -55,6 +55,17 @@ def test_sure_verdicts_meet_their_target_on_fresh_items(taxonomy):
     assert (~decisions.unsure).mean() > 0.2
 
 
+def test_the_clarity_target_holds_among_verdicts_that_pass_every_threshold(taxonomy):
+    # Vague answers are surely Ambivalent but never sure of their word. They must not count.
+    vague = {"Implicit": 0.33, "General": 0.33, "Deflection": 0.33, "Explicit": 0.01}
+    groups = [(vague, ["Implicit", "General", "Deflection"] * 200)]
+    groups.append(({"Explicit": 0.75, "Implicit": 0.25}, ["Explicit"] * 150 + ["Implicit"] * 50))
+    rows = [[p.get(name, 0) for name in taxonomy.labels] for p, labels in groups for _ in labels]
+    gold = [Gold((taxonomy.parents[x],), (x,)) for _, labels in groups for x in labels]
+    fit = fit_calibration(rows, gold, taxonomy, SureTargets(clarity=0.9))
+    assert decide(rows, taxonomy, fit).unsure[-200:].all()
+
+
 def test_guesses_are_never_sure(taxonomy):
     (rows, _), (_, gold) = sample(taxonomy, 300), sample(taxonomy, 300, 1)
     assert decide(rows, taxonomy, fit_calibration(rows, gold, taxonomy)).unsure.all()

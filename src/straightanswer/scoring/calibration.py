@@ -147,10 +147,10 @@ def _fit_thresholds(
     calibration: Calibration,
     targets: SureTargets,
 ) -> Calibration:
+    """Find the lowest thresholds at which the verdicts that pass all of them meet the targets."""
     decisions = decide(rows, taxonomy, calibration)
     coarse = metrics.accept([each.clarity for each in gold], taxonomy.clarity_labels)
     right = metrics.hits(decisions.clarity, coarse)
-    sure_clarity = _lowest_threshold(decisions.confidence, right, targets.clarity)
 
     word = metrics.encode(taxonomy.plain.values(), taxonomy.words)[decisions.label]
     plain = [[taxonomy.plain[label] for label in each.evasion] for each in gold]
@@ -158,18 +158,24 @@ def _fit_thresholds(
     # Without evasion gold, the stated confidence is all there is to go on.
     stated = decisions.word_confidence
     agreed = np.where(accepted.any(axis=1), metrics.hits(word, accepted), stated)
-    sure = decisions.confidence >= sure_clarity
     accuses = word == metrics.encode([taxonomy.unanswered], taxonomy.words)[0]
-    others, accusations = sure & ~accuses, sure & accuses
-    sure_word = _lowest_threshold(stated[others], agreed[others], targets.word)
-    sure_unanswered = _lowest_threshold(
-        stated[accusations], agreed[accusations], targets.unanswered
-    )
+
+    for sure_clarity in (*_THRESHOLDS.tolist(), 1.0):
+        clear = decisions.confidence >= sure_clarity
+        others, accusations = clear & ~accuses, clear & accuses
+        sure_word = _lowest_threshold(stated[others], agreed[others], targets.word)
+        sure_unanswered = max(
+            sure_word,
+            _lowest_threshold(stated[accusations], agreed[accusations], targets.unanswered),
+        )
+        sure = clear & (stated >= np.where(accuses, sure_unanswered, sure_word))
+        if _precision(decisions.confidence[sure], right[sure], sure_clarity) >= targets.clarity:
+            break
     return calibration.model_copy(
         update={
             "sure_clarity": sure_clarity,
             "sure_word": sure_word,
-            "sure_unanswered": max(sure_unanswered, sure_word),
+            "sure_unanswered": sure_unanswered,
         }
     )
 
@@ -178,8 +184,11 @@ def _lowest_threshold(confidence: Floats, right: NDArray[Any], target: float) ->
     """Return the lowest confidence from which verdicts are right as often as the target."""
     for threshold in _THRESHOLDS.tolist():
         kept = confidence >= threshold
-        stated = confidence[kept].mean() if kept.any() else threshold
-        precision = (right[kept].sum() + _STATED_WEIGHT * stated) / (kept.sum() + _STATED_WEIGHT)
-        if precision >= target:
+        if _precision(confidence[kept], right[kept], threshold) >= target:
             return float(threshold)
     return 1.0
+
+
+def _precision(confidence: Floats, right: NDArray[Any], threshold: float) -> float:
+    stated = confidence.mean() if len(confidence) else threshold
+    return float((right.sum() + _STATED_WEIGHT * stated) / (len(right) + _STATED_WEIGHT))
