@@ -1,11 +1,11 @@
 # The bundled model. docs/training.md has the commands.
-name: straightanswer-minilm
-base: cross-encoder/ms-marco-MiniLM-L6-v2
-epochs: 3
+name: straightanswer-deberta
+base: cross-encoder/nli-deberta-v3-xsmall
+epochs: 2
 learning-rate: 1.0e-4
 # Clarity's is below the 0.9 wanted because validation has one annotator per item, who disagrees
 # with a right verdict more often than a majority does. An accusation gets no such allowance.
-sure: {clarity: 0.85, word: 0.7, unanswered: 0.9}
+sure: {clarity: 0.88, word: 0.7, unanswered: 0.9}
 about:
   validation: US presidential interviews and news conferences (QEvasion train)
   test: US presidential interviews and news conferences (QEvasion dev)

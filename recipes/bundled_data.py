@@ -13,6 +13,7 @@ from pathlib import Path
 
 # Its transcripts are public records, but the collection they came from forbids commercial use.
 NOT_FOR_TRAINING = "federal-reserve-press-conferences"
+RESTATED = Path(__file__).with_name("restated.jsonl.gz")
 
 
 def read(path):
@@ -44,11 +45,28 @@ def trimmed(row):
     return row | {"evidence": span and [max(0, span[0] - margin), span[1] - margin]}
 
 
+def restated(turns):
+    """Our model-labelled sub-questions. Each names its turn by the corpus's `index`.
+
+    The file holds no corpus text: words taken from the turn are a start and an end character.
+    """
+    by_index = {turn["index"]: turn for turn in turns}
+    for row in read(RESTATED):
+        turn = by_index[row["index"]]
+        pieces = (
+            piece if isinstance(piece, str) else turn["interview_question"][slice(*piece)]
+            for piece in row["question"]
+        )
+        yield turn | row | {"question": " ".join(pieces), "is_question": True}
+
+
 def main(data, out):
     out.mkdir(parents=True, exist_ok=True)
+    labelled = read(data / "open-corpus/model-labelled.jsonl.gz")
+    unlabelled = read(data / "open-corpus/unlabelled.jsonl.gz")
     corpus = [
         trimmed(row) | {"interview": row["document"], "collection": row["source"]}
-        for row in read(data / "open-corpus/model-labelled.jsonl.gz")
+        for row in (*labelled, *restated(labelled + unlabelled))
         if row["is_question"]
     ]
     write(out / "corpus.jsonl", [row for row in corpus if not is_held_out(row)])

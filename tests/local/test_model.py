@@ -4,7 +4,6 @@ import sys
 
 import pytest
 
-from straightanswer.core.decision import Calibration
 from straightanswer.core.errors import InputError
 from straightanswer.core.exchange import Exchange
 from straightanswer.local import layout
@@ -36,13 +35,6 @@ def test_plain_cases_get_their_labels_and_quotes(model):
 def test_a_verdict_does_not_depend_on_other_rows_or_on_threads(model):
     alone = [LocalModel.load(threads=1).label([exchange])[0] for exchange in EXCHANGES]
     assert LocalModel.load(threads=3).label(EXCHANGES[::-1] * 2) == alone[::-1] * 2
-
-
-def test_another_calibration_changes_the_verdict_but_not_the_raw_reading(model):
-    (usual,) = model.label(EXCHANGES[:1])
-    (skewed,) = model.label(EXCHANGES[:1], Calibration(bias={"Dodging": 30}))
-    assert skewed.evasion == "Dodging"
-    assert skewed.steps[0].details["raw"] == usual.steps[0].details["raw"]
 
 
 def test_an_empty_answer_fails_and_no_rows_give_no_verdicts(model):

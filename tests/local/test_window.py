@@ -55,4 +55,4 @@ def test_a_reworded_sub_question_is_placed_in_its_turn(reader):
 
 def test_a_short_sub_question_brings_the_words_before_it(reader):
     window = reader.read("Why not?", "You never signed the lease. Why not?", "It was too dear.")
-    assert "signed the lease. why not?" in reader.split.tokenizer.decode(window.tokens.tolist())
+    assert "signed the lease . why not ?" in reader.split.tokenizer.decode(window.tokens.tolist())

@@ -13,7 +13,7 @@ from straightanswer.core.verdict import Verdict
 from straightanswer.methods.blending import blend, raw_distribution
 from straightanswer.methods.fits import Fit
 from straightanswer.scoring import metrics
-from straightanswer.scoring.calibration import FEWEST_ITEMS, fit_calibration
+from straightanswer.scoring.calibration import FEWEST_ITEMS, SureTargets, fit_calibration
 
 BLENDS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7)
 FOLDS = 5
@@ -43,12 +43,12 @@ class Sample:
         return self.rows if self.local is None else blend(self.local, self.rows, weight)
 
 
-def fit_sample(sample: Sample, taxonomy: Taxonomy) -> Fit:
+def fit_sample(sample: Sample, taxonomy: Taxonomy, sure: SureTargets | None = None) -> Fit:
     """Fit the decision rule at each blend, and keep the one that makes the gold likeliest."""
-    fits = [
-        Fit(**dict(fit_calibration(sample.blended(weight), sample.golds, taxonomy)), blend=weight)
-        for weight in (BLENDS[:1] if sample.local is None else BLENDS)
-    ]
+    fits = []
+    for weight in BLENDS[:1] if sample.local is None else BLENDS:
+        calibration = fit_calibration(sample.blended(weight), sample.golds, taxonomy, sure)
+        fits.append(Fit(**dict(calibration), blend=weight))
     return max(fits, key=lambda fit: _log_likelihood(sample, taxonomy, fit))
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
-from straightanswer.core.decision import Calibration, verdicts_from
+from straightanswer.core.decision import verdicts_from
 from straightanswer.core.errors import InputError
 from straightanswer.core.exchange import Exchange, Span
 from straightanswer.core.taxonomy import Taxonomy
@@ -53,9 +53,7 @@ class LocalModel:
         written = manifest.stat().st_mtime_ns if manifest.is_file() else 0
         return _load(folder.absolute(), threads, written)
 
-    def label(
-        self, exchanges: Sequence[Exchange], calibration: Calibration | None = None
-    ) -> list[Verdict]:
+    def label(self, exchanges: Sequence[Exchange]) -> list[Verdict]:
         """Return one verdict per exchange. A row's verdict never depends on the other rows."""
         rows = [(each.answer, each.question, each.sub_question) for each in exchanges]
         distinct = sorted({row for row in rows if row[0].strip()})
@@ -76,7 +74,7 @@ class LocalModel:
             outputs = list(map(predict, distinct))
 
         raws = np.array([raw for raw, _ in outputs])
-        decided = verdicts_from(raws, self.taxonomy, calibration or self.calibration)
+        decided = verdicts_from(raws, self.taxonomy, self.calibration)
         verdicts = {
             row: replace(verdict, evidence=evidence, steps=(self._step(verdict, raw),))
             for row, verdict, (raw, evidence) in zip(distinct, decided, outputs, strict=True)

@@ -1,4 +1,4 @@
-"""Training from end to end, offline, on a two-layer encoder with random weights."""
+"""Training from end to end, offline, on three-layer encoders with random weights."""
 
 import json
 
@@ -19,17 +19,48 @@ ANSWERS = {"agrees": "Yes, we will.", "refuses": "Never, not a chance.", "stalls
 TAXONOMY = Taxonomy(categories=[{"name": name} for name in ANSWERS])
 QUESTIONS = [Exchange.of("Will you build it?", f"Hello there. {text}") for text in ANSWERS.values()]
 
+WORDS = "yes we will never not a chance ask later you build"
 
-@pytest.fixture(scope="module")
-def settings(tmp_path_factory):
-    from transformers import BertConfig, BertModel, BertTokenizer
 
-    folder = tmp_path_factory.mktemp("base")
-    words = "[PAD] [UNK] [CLS] [SEP] [MASK] . ? yes we will never not a chance ask later you build"
-    BertTokenizer({word: i for i, word in enumerate(words.split())}).save_pretrained(folder)
-    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+def save_base(kind, folder):
+    import transformers
+
     torch.manual_seed(0)
-    BertModel(BertConfig(vocab_size=18, num_hidden_layers=2, **sizes)).save_pretrained(folder)
+    sizes = {
+        "hidden_size": 32,
+        "intermediate_size": 64,
+        "num_attention_heads": 2,
+        "num_hidden_layers": 3,
+        "vocab_size": 20,
+    }
+    pieces = ["[PAD]", "[CLS]", "[SEP]", "[UNK]", "[MASK]", ".", "?"]
+    if kind == "bert":
+        numbers = {piece: i for i, piece in enumerate(pieces + WORDS.split())}
+        tokenizer = transformers.BertTokenizer(numbers)
+        model = transformers.BertModel(transformers.BertConfig(**sizes))
+    else:
+        pieces += [f"▁{word}" for word in ("Yes", *WORDS.split())]
+        scored = [(piece, -float(place)) for place, piece in enumerate(pieces)]
+        tokenizer = transformers.DebertaV2Tokenizer(vocab=scored, unk_id=3)
+        config = transformers.DebertaV2Config(
+            relative_attention=True,
+            position_buckets=256,
+            position_biased_input=False,
+            share_att_key=True,
+            pos_att_type=["p2c", "c2p"],
+            norm_rel_ebd="layer_norm",
+            initializer_range=0.1,
+            **sizes,
+        )
+        model = transformers.DebertaV2Model(config)
+    tokenizer.save_pretrained(folder)
+    model.save_pretrained(folder)
+
+
+@pytest.fixture(scope="module", params=["bert", "deberta"])
+def settings(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("base")
+    save_base(request.param, folder)
     return {"base": str(folder), "taxonomy": TAXONOMY, "epochs": 5, "learning_rate": 1e-3}
 
 
@@ -58,6 +89,22 @@ def trained(table, settings, tmp_path_factory):
     return folder
 
 
+def test_a_base_computes_what_its_makers_code_does(settings):
+    from transformers import AutoModel, AutoTokenizer
+
+    from straightanswer.learning.encoder.pretrained import load_pretrained
+
+    ours, tokenizer = load_pretrained(settings["base"])
+    # Within the distances that are kept exactly.
+    text = "Yes we will never build a chance"
+    tokens = torch.tensor([tokenizer.encode(text, add_special_tokens=False).ids])
+    theirs = AutoTokenizer.from_pretrained(settings["base"]).encode(text, add_special_tokens=False)
+    wanted = AutoModel.from_pretrained(settings["base"])(torch.tensor([theirs])).last_hidden_state
+    torch.testing.assert_close(ours(tokens, torch.zeros_like(tokens), torch.zeros(1)), wanted)
+    shouted = tokenizer.encode(text.upper(), add_special_tokens=False).ids
+    assert shouted == tokens[0].tolist()
+
+
 def test_the_folder_labels_in_its_own_taxonomy(trained):
     model = LocalModel.load(trained)
     verdicts = model.label(QUESTIONS)
@@ -79,6 +126,31 @@ def test_the_graph_computes_what_the_network_does(trained):
     logits, _ = base.network.eval()(Batch.of(windows, torch.device("cpu")))
     raw = [each.steps[0].details["raw"] for each in LocalModel.load(trained).label(QUESTIONS)]
     assert np.log(raw) == pytest.approx(logits.log_softmax(dim=1).detach().numpy(), abs=0.05)
+
+
+def test_an_outsized_input_neither_drowns_the_others_nor_is_lost(trained, tmp_path):
+    from straightanswer.learning.encoder.base import load_base
+    from straightanswer.learning.encoder.example import Example
+    from straightanswer.learning.encoder.export import write_model
+    from straightanswer.learning.encoder.graph import from_onnx
+    from straightanswer.learning.encoder.network import Batch
+    from straightanswer.learning.encoder.recipe import Recipe
+    from straightanswer.local.window import Reader
+
+    base = load_base(Recipe(base=str(trained)), TAXONOMY)
+    for layer in base.network.encoder.layers:
+        layer.widen.bias.data[0] = 100
+        layer.narrow.weight.data[:, 0] /= 100
+    reader = Reader(base.split, base.ranker, Recipe().window)
+    examples = [
+        Example("", each.sub_question, each.question, each.answer, ()) for each in QUESTIONS
+    ]
+    write_model(tmp_path, "outsized", base.network, reader, TAXONOMY, examples)
+    windows = [reader.read(each.sub_question, each.question, each.answer) for each in QUESTIONS]
+    raw = [each.steps[0].details["raw"] for each in LocalModel.load(tmp_path).label(QUESTIONS)]
+    for network in (base.network, from_onnx(tmp_path / layout.ENCODER)):
+        logits, _ = network(Batch.of(windows, torch.device("cpu")))
+        assert np.log(raw) == pytest.approx(logits.log_softmax(dim=1).detach().numpy(), abs=0.3)
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(table, settings, trained, tmp_path, monkeypatch):

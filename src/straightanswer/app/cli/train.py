@@ -34,7 +34,7 @@ def train(
         str | None,
         Option(
             metavar="MODEL",
-            help="Start from bundled (default), a trained folder, or a BERT-type encoder.",
+            help="Start from bundled (default), a trained folder, or a BERT or DeBERTa-v3 model.",
         ),
     ] = None,
     epochs: Annotated[float | None, Option(help="Passes over the data. Default: 2.")] = None,

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-import transformers
 from tokenizers import Tokenizer
 
 from straightanswer.core.errors import InputError
 from straightanswer.core.taxonomy import Taxonomy
 from straightanswer.learning.encoder.graph import from_onnx
 from straightanswer.learning.encoder.network import HEAD_SIZE, Network
+from straightanswer.learning.encoder.pretrained import load_pretrained
 from straightanswer.learning.encoder.recipe import BUNDLED_BASE, Recipe
 from straightanswer.local import layout
 from straightanswer.local.model import LocalModel
@@ -41,7 +41,7 @@ def load_base(recipe: Recipe, taxonomy: Taxonomy) -> Base:
     torch.manual_seed(recipe.seed)
     folder = _trained_folder(recipe)
     base = _trained(folder, taxonomy) if folder else _pretrained(recipe.base, taxonomy)
-    if recipe.window > (longest := base.network.encoder.config.max_position_embeddings):
+    if recipe.window > (longest := base.network.encoder.shape.longest):
         raise InputError(f"{recipe.base} reads {longest} tokens at most. Set a smaller window.")
     return base
 
@@ -59,21 +59,5 @@ def _trained(folder: Path, taxonomy: Taxonomy) -> Base:
 
 
 def _pretrained(name: str, taxonomy: Taxonomy) -> Base:
-    # Its report that the pretrained head goes unused would read as a fault.
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        config = transformers.AutoConfig.from_pretrained(name)
-        if config.model_type != "bert" or config.hidden_act != "gelu":
-            raise InputError(
-                f"{name} is a {config.model_type} model. The base must be of the BERT type, "
-                "such as cross-encoder/ms-marco-MiniLM-L12-v2 or google-bert/bert-base-uncased."
-            )
-        encoder = transformers.BertModel.from_pretrained(
-            name, attn_implementation="eager", add_pooling_layer=False, dtype=torch.float32
-        )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name).backend_tokenizer
-    except (OSError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
-        raise InputError(f"The base model {name} could not be loaded: {cause}") from error
+    encoder, tokenizer = load_pretrained(name)
     return Base(Network(encoder, len(taxonomy.labels)), Splitter(tokenizer), None)

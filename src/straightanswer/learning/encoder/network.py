@@ -1,18 +1,16 @@
-"""The network in PyTorch. `export` writes the same computation as an ONNX graph."""
+"""The network in PyTorch. `graph` writes the same computation as an ONNX graph."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from straightanswer.learning.encoder.transformer import Transformer
 from straightanswer.local.window import SUMMARY_FEATURES, TOKEN_FEATURES, Window
 
 HEAD_SIZE = 256
-# Keeps the added features small beside the pretrained embeddings that they are added to.
-FEATURE_SCALE = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +38,12 @@ class Batch:
 
 
 class Network(nn.Module):
-    """A BERT encoder that scores each sentence as evidence, then labels from those it favours."""
+    """An encoder that scores each sentence as evidence, then labels from those it favours."""
 
-    def __init__(self, encoder: Any, labels: int) -> None:
+    def __init__(self, encoder: Transformer, labels: int) -> None:
         super().__init__()
-        size = encoder.config.hidden_size
+        size = encoder.shape.size
         self.encoder = encoder
-        # Words that training never meets then stay comparable with those it does.
-        encoder.embeddings.word_embeddings.requires_grad_(False)
         self.token_features = nn.Linear(TOKEN_FEATURES, size, bias=False)
         nn.init.zeros_(self.token_features.weight)
         self.sentence = nn.Linear(size + TOKEN_FEATURES, HEAD_SIZE)
@@ -57,13 +53,8 @@ class Network(nn.Module):
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Return logits for the labels and for the slots, where slot 0 means no evidence."""
-        words = self.encoder.embeddings.word_embeddings(batch.tokens)
-        added = self.token_features(batch.features) * FEATURE_SCALE
-        states = self.encoder(
-            inputs_embeds=words + added.to(words.dtype),
-            token_type_ids=(batch.slots > 0).long(),
-            attention_mask=batch.slots >= 0,
-        ).last_hidden_state.float()
+        added = self.token_features(batch.features)
+        states = self.encoder(batch.tokens, batch.slots, added).float()
 
         slots = torch.arange(int(batch.slots.max()) + 1, device=states.device)
         members = (batch.slots[:, None, :] == slots[None, :, None]).float()

@@ -10,7 +10,7 @@ BUNDLED_BASE = "bundled"
 
 
 class Recipe(Settings):
-    # `bundled`, a folder that `train` wrote, or a BERT-type encoder: a hub name or a folder.
+    # `bundled`, a folder that `train` wrote, or a BERT or DeBERTa-v3 model by hub name or folder.
     base: str = BUNDLED_BASE
     # What result rows call the model. The folder's name when absent.
     name: str | None = None

@@ -80,7 +80,7 @@ def run_training(
     staged = checkpoint / "model"
     staged.mkdir(exist_ok=True)
     name = recipe.name or folder.resolve().name
-    manifest = write_model(staged, name, trainer.average, reader, taxonomy)
+    manifest = write_model(staged, name, trainer.average, reader, taxonomy, training)
     manifest = calibrate_and_score(staged, manifest, scored, recipe)
     # The manifest moves last, and an older one goes first: a half-moved folder never loads.
     (folder / layout.MANIFEST).unlink(missing_ok=True)

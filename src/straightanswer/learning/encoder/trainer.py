@@ -42,8 +42,7 @@ class Trainer:
         self.step = 0
         self.steps = math.ceil(recipe.epochs * len(examples) / STEP_SIZE)
         self.device = torch.accelerator.current_accelerator(True) or torch.device("cpu")
-        # Evaluation mode turns dropout off: soft labels and varied examples do its work.
-        self.network = network.to(self.device).eval()
+        self.network = network.to(self.device)
         self.average = copy.deepcopy(network)
         # Passes run on a bf16 copy where that is fast. Updates accumulate in the fp32 original.
         self.working = copy.deepcopy(network)

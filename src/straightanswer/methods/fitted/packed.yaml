@@ -1,4 +1,4 @@
-# Fitted to a frontier model's distributions and the human labels of 2,018 QEvasion train items.
+# Written by recipes/llm_fits.py, from 2,018 QEvasion train items.
 temperature: 0.9334
 bias:
   Explicit: 0.037
