@@ -35,6 +35,7 @@ def test_plain_cases_get_their_labels_and_quotes(model):
 def test_a_verdict_does_not_depend_on_other_rows_or_on_threads(model):
     alone = [LocalModel.load(threads=1).label([exchange])[0] for exchange in EXCHANGES]
     assert LocalModel.load(threads=3).label(EXCHANGES[::-1] * 2) == alone[::-1] * 2
+    assert [LocalModel.load(threads=3).label([exchange])[0] for exchange in EXCHANGES] == alone
 
 
 def test_an_empty_answer_fails_and_no_rows_give_no_verdicts(model):

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,8 @@ from straightanswer.local.window import Reader
 
 # Tokenised texts kept during one call. Rows that share an answer are handled side by side.
 _RECENT_TEXTS = 64
+# One window is too little work to share among more threads.
+_MOST_THREADS_PER_ROW = 4
 
 
 class LocalModel:
@@ -36,9 +38,10 @@ class LocalModel:
         self.calibration = manifest.calibration
         self.scores = manifest.scores
         self.taxonomy = Taxonomy.load(folder / layout.TAXONOMY)
+        self._folder = folder
         self._threads = threads or _usable_cores()
         try:
-            self._session = _open_session(folder / layout.ENCODER)
+            self._session = _open_session(folder / layout.ENCODER, threads=1)
             split = Splitter(Tokenizer.from_file(str(folder / layout.TOKENIZER)))
             self._reader = Reader(split, Ranker.load(folder / layout.RANKER), manifest.window)
         # onnxruntime and tokenizers raise nothing more specific.
@@ -58,12 +61,15 @@ class LocalModel:
         rows = [(each.answer, each.question, each.sub_question) for each in exchanges]
         distinct = sorted({row for row in rows if row[0].strip()})
         split = lru_cache(_RECENT_TEXTS)(self._reader.split)
+        # A user's folder may have been removed or retrained since it was read.
+        alone = len(distinct) == 1 and self._threads > 1 and self._folder == layout.BUNDLED
+        session = self._lone_row_session if alone else self._session
 
         # One sequence per call: in a batch, quantisation scales would be shared between rows.
         def predict(row: tuple[str, str, str]) -> tuple[list[float], Span | None]:
             window = self._reader.window(*map(split, reversed(row)))
             inputs = {name: getattr(window, name) for name in layout.INPUTS}
-            labels, slots = self._session.run(None, inputs)
+            labels, slots = session.run(None, inputs)
             return labels.tolist(), quote(row[0], window.spans, slots)
 
         if min(len(distinct), self._threads) > 1:
@@ -81,6 +87,12 @@ class LocalModel:
         }
         return [verdicts.get(row) or Verdict.failed("the answer is empty") for row in rows]
 
+    @cached_property
+    def _lone_row_session(self) -> Any:
+        """Many rows take a core each. One row is quicker when the cores share it."""
+        threads = min(self._threads, _MOST_THREADS_PER_ROW)
+        return _open_session(self._folder / layout.ENCODER, threads)
+
     def _step(self, verdict: Verdict, raw: list[float]) -> Step:
         details = {"raw": [float(f"{share:.5g}") for share in raw]}
         return Step(name="local", model=self.name, label=verdict.label, details=details)
@@ -91,14 +103,15 @@ def _load(folder: Path, threads: int | None, written: int) -> LocalModel:
     return LocalModel(folder, threads)
 
 
-def _open_session(path: Path) -> Any:
+def _open_session(path: Path, threads: int) -> Any:
     # Read when the library is first imported.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # The graph is written already fused, and every length differs.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.enable_mem_pattern = False
