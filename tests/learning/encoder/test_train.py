@@ -1,6 +1,7 @@
 """Training from end to end, offline, on three-layer encoders with random weights."""
 
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -193,6 +194,17 @@ def test_bad_input_is_refused_before_anything_is_written(table, settings, tmp_pa
     with pytest.raises(InputError, match="could not be loaded"):
         train(table, folder, **settings | {"base": str(tmp_path)})
     assert not folder.exists()
+
+
+def test_a_graph_from_elsewhere_is_refused_as_a_base(table, settings, trained, tmp_path):
+    import onnx
+
+    base = shutil.copytree(trained, tmp_path / "base")
+    graph = onnx.load(base / layout.ENCODER)
+    graph.doc_string = '{"hidden_size": 32}'
+    onnx.save(graph, base / layout.ENCODER)
+    with pytest.raises(InputError, match="not one that training can start from"):
+        train(table, tmp_path / "model", **settings | {"base": str(base)})
 
 
 def test_other_files_are_not_overwritten(table, tmp_path):

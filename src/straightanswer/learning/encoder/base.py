@@ -48,7 +48,13 @@ def load_base(recipe: Recipe, taxonomy: Taxonomy) -> Base:
 
 def _trained(folder: Path, taxonomy: Taxonomy) -> Base:
     known = LocalModel.load(folder).taxonomy.labels
-    network = from_onnx(folder / layout.ENCODER)
+    try:
+        network = from_onnx(folder / layout.ENCODER)
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(
+            f"{folder}: this model can label, but its graph is not one that training can start "
+            "from. Leave out --base to start from the bundled model."
+        ) from error
     old, network.output = network.output, torch.nn.Linear(HEAD_SIZE, len(taxonomy.labels))
     for row, label in enumerate(taxonomy.labels):
         if label in known:
